@@ -1,0 +1,5 @@
+find_package(CLI11 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(rocksbench ${sources})
+target_link_libraries(rocksbench PRIVATE rocksbench_run rocksbench_parse rocksbench_report CLI11::CLI11)
+target_compile_definitions(rocksbench PRIVATE ROCKSBENCH_VERSION="${PROJECT_VERSION}")

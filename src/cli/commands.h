@@ -1,0 +1,14 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+// Each adds one subcommand. Its callback reports a failure by throwing Error.
+namespace rocksbench {
+
+// Run and measure.
+
+// Read results.
+
+// Read RocksDB's own text.
+
+}  // namespace rocksbench

@@ -1,0 +1,2 @@
+find_package(Boost REQUIRED)
+rocksbench_module(records PUBLIC fmt::fmt nlohmann_json::nlohmann_json Boost::headers)

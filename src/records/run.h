@@ -1,0 +1,88 @@
+#pragma once
+
+#include <vector>
+
+#include "records/context.h"
+#include "records/result.h"
+
+namespace rocksbench {
+
+// One of the things compared. The first is the baseline.
+struct Arm {
+  std::string name;
+  std::string release;  // Its name in the release list.
+  TextMap flags;        // Only the arm's own.
+  TextMap env;
+  std::vector<std::string> wrapper;
+  ROCKSBENCH_FIELDS(name, release, flags, env, wrapper)
+};
+
+// A setting under which the whole comparison is repeated. A study without any has one, named "".
+struct Condition {
+  std::string name;
+  TextMap flags;
+  ROCKSBENCH_FIELDS(name, flags)
+};
+
+// What a run set out to measure.
+struct Manifest {
+  static constexpr std::string_view kType = "plan";
+  std::string title;
+  std::string plan_id;               // Equal for runs whose trials may be pooled.
+  std::vector<std::string> command;  // Repeats the run.
+  std::string started;               // Local time, as 2024-01-05T10:00:00.
+  Machine machine;
+  std::vector<std::string> steps;  // Unique names, in order.
+  std::vector<Condition> conditions;
+  std::vector<Arm> arms;
+  std::string metric = "ops_per_sec";
+  double threshold = 0.02;
+  int64_t shard = 1;  // It holds the trials whose number modulo `shards` is shard - 1.
+  int64_t shards = 1;
+  // Extra tables for the report: "relative", "reads", "compaction", "job-seconds", "wal", "io",
+  // "background", "counters", "resolution".
+  std::vector<std::string> tables;
+  ROCKSBENCH_FIELDS(title, plan_id, command, started, machine, steps, conditions, arms, metric,
+                    threshold, shard, shards, tables)
+};
+
+// One arm's share of one trial.
+struct Measurement {
+  static constexpr std::string_view kType = "measurement";
+  std::string step, condition, arm;
+  int64_t trial = 0;
+  std::string host;
+  std::string schedule;         // "turns" or "whole"
+  std::string schedule_reason;  // Why it ran whole: "it waits on storage".
+  double wall_seconds = 0;      // What it cost the run: cloning, opening and warming included.
+  Real other_cpu_cores;         // CPU that other processes used while it was timed.
+  std::optional<Result> result;
+  std::optional<std::string> error;  // Set instead of the result when the arm failed.
+  ROCKSBENCH_FIELDS(step, condition, arm, trial, host, schedule, schedule_reason, wall_seconds,
+                    other_cpu_cores, result, error)
+};
+
+// Time that a run spent outside its trials.
+struct Overhead {
+  static constexpr std::string_view kType = "overhead";
+  std::string activity;  // "load" or "profile"
+  double wall_seconds = 0;
+  ROCKSBENCH_FIELDS(activity, wall_seconds)
+};
+
+// What is kept from a cell's first trial only.
+struct CellDetail {
+  static constexpr std::string_view kType = "detail";
+  std::string step, condition, arm;
+  TextMap flags;  // All that the study, the command line, the condition and the arm set.
+  Context context;
+  std::vector<Interval> intervals;
+  ROCKSBENCH_FIELDS(step, condition, arm, flags, context, intervals)
+};
+
+// The files of a result folder.
+inline constexpr std::string_view kManifestFile = "plan.json";     // A Manifest.
+inline constexpr std::string_view kResultsFile = "results.jsonl";  // Measurements and Overheads.
+inline constexpr std::string_view kDetailsFile = "details.jsonl";  // CellDetails; the last counts.
+
+}  // namespace rocksbench

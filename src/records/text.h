@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rocksbench {
+
+// The pieces between separators, trimmed. Empty text has none.
+std::vector<std::string> Split(std::string_view text, char separator);
+
+// "Did you mean 'x'?" for the known word nearest to `word`; when none is near, the choices if they
+// are few, and otherwise nothing. It opens with a space, to follow a sentence.
+std::string Suggest(std::string_view word, const std::vector<std::string>& known);
+
+// Throws InputError unless `word` is known. `what` names its kind: "metric".
+void RequireKnown(std::string_view what, std::string_view word,
+                  const std::vector<std::string>& known);
+
+// The same on every machine and in every release, as seeds and stored keys need.
+uint64_t StableHash(std::string_view text);
+
+}  // namespace rocksbench

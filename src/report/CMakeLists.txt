@@ -1,0 +1,1 @@
+rocksbench_module(report USES records analysis)
