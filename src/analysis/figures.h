@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/compare.h"
+
+namespace rocksbench {
+
+enum class Unit { kAmount, kBytes, kNanoseconds, kSeconds, kShare, kFactor };
+
+// A number that reports show. Tables, JSON, CSV and the schema all follow the one list of them.
+struct Figure {
+  std::string_view name;     // In JSON and CSV.
+  std::string_view heading;  // In tables.
+  Unit unit;
+  Real (*read)(const Result&);
+};
+
+std::span<const Figure> Figures();
+const Figure& FindFigure(std::string_view name);
+
+// Empty when either is, or when `under` is zero.
+inline Real Divide(Real over, Real under) {
+  return over && under && *under != 0 ? Real(*over / *under) : Real();
+}
+
+// Visits the results that a cell's figures come from: invalid ones only where there are no others.
+void ForEachResult(const Cell& cell, auto&& visit) {
+  const bool any_valid = cell.trials > cell.invalid_trials;
+  for (const Measurement* measurement : cell.measurements) {
+    if (measurement->result && measurement->result->valid == any_valid) visit(*measurement->result);
+  }
+}
+
+// The mean of read(result) over the results that have it.
+Real MeanOver(const Cell& cell, auto&& read) {
+  double sum = 0;
+  int64_t count = 0;
+  ForEachResult(cell, [&](const Result& result) {
+    if (const Real value = read(result)) {
+      sum += *value;
+      ++count;
+    }
+  });
+  return Divide(sum, count);
+}
+
+Real MeanOf(const Cell& cell, std::string_view figure);
+
+// One level's work and contents, as means over a cell's trials.
+struct LevelMeans {
+  std::string level;
+  Real files, size_bytes, read_bytes, write_bytes, moved_bytes, jobs, seconds, cpu_seconds;
+  std::map<std::string, double> codec_bytes;
+  ROCKSBENCH_FIELDS(level, files, size_bytes, read_bytes, write_bytes, moved_bytes, jobs, seconds,
+                    cpu_seconds, codec_bytes)
+};
+
+// From L0 down, without the levels that neither hold nor received anything.
+std::vector<LevelMeans> MeanLevels(std::span<const LsmStats* const> trials);
+std::vector<LevelMeans> MeanLevels(const Cell& cell);
+
+std::map<std::string, double> MeanCounters(const Cell& cell);
+
+}  // namespace rocksbench

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "records/profile.h"
+#include "records/run.h"
+
+namespace rocksbench {
+
+// All that a run left behind, or several shards of one.
+struct RunData {
+  Manifest manifest;
+  std::vector<Measurement> measurements;  // Each step, condition, arm and trial at most once.
+  std::vector<CellDetail> details;
+  std::vector<Overhead> overheads;
+  std::vector<Profile> profiles;
+  std::vector<Warning> warnings;  // About the run as a whole, or about reading it back.
+};
+
+}  // namespace rocksbench
