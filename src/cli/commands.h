@@ -10,5 +10,6 @@ namespace rocksbench {
 // Read results.
 
 // Read RocksDB's own text.
+void AddParseCommand(CLI::App& app);
 
 }  // namespace rocksbench

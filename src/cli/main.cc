@@ -16,6 +16,7 @@ int main(int argc, char** argv) try {
   // Read results.
 
   // Read RocksDB's own text.
+  AddParseCommand(app);
 
   try {
     app.parse(argc, argv);

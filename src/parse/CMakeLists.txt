@@ -1,1 +1,2 @@
-rocksbench_module(parse USES records)
+find_package(ZLIB REQUIRED)
+rocksbench_module(parse USES records PRIVATE ZLIB::ZLIB)

@@ -234,6 +234,7 @@ struct ParsedDocument {
   std::string kind;  // "log", "db_bench" or "report".
   std::string file;
   Text rocksdb_version;  // The first that is named.
+  Text git_sha;
   std::vector<ParseWarning> warnings;
   std::vector<ParsedOption> options;
   std::vector<CompactionStats> compaction_stats;
@@ -247,8 +248,9 @@ struct ParsedDocument {
   // that the row came from. `counters` holds "bytes_per_sec".
   std::vector<Result> results;
   std::vector<ParsedInterval> intervals;
-  ROCKSBENCH_FIELDS(kind, file, rocksdb_version, warnings, options, compaction_stats, db_stats,
-                    jobs, stalls, block_caches, statistics, histograms, results, intervals)
+  ROCKSBENCH_FIELDS(kind, file, rocksdb_version, git_sha, warnings, options, compaction_stats,
+                    db_stats, jobs, stalls, block_caches, statistics, histograms, results,
+                    intervals)
 };
 
 }  // namespace rocksbench

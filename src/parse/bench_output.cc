@@ -1,0 +1,181 @@
+#include "parse/bench_output.h"
+
+#include <algorithm>
+
+#include "parse/scan.h"
+
+namespace rocksbench::parse {
+namespace {
+
+constexpr std::string_view kProgress = "... finished ";
+constexpr std::string_view kIntervalStamp = "0000/00/00-00:00:00";
+
+constexpr std::string_view kHeaderNames[] = {
+    "RocksDB",     "Date",        "CPU",        "CPUCache",  "Keys",
+    "Values",      "Entries",     "Prefix",     "RawSize",   "Keys per prefix",
+    "FileSize",    "DB path",     "Write rate", "Read rate", "Compression sampling rate",
+    "Compression", "Memtablerep", "Perf Level"};
+
+// Where an interval report starts in `line`.
+size_t FindInterval(std::string_view line) {
+  const size_t dots = line.find("... thread ");
+  if (dots == kNowhere) return kNowhere;
+  const size_t stamp_end = line.substr(0, dots).find_last_not_of(' ') + 1;
+  if (stamp_end < kIntervalStamp.size()) return dots;
+  const size_t stamp = stamp_end - kIntervalStamp.size();
+  return HasShape(line.substr(stamp), kIntervalStamp) ? stamp : dots;
+}
+
+// What follows "micros/op": the parts that each release adds are all optional.
+void ReadResultFigures(std::string_view text, Result& result) {
+  Match(text, "{} ops/sec{}", result.ops_per_sec, text);
+  Match(text, "{} seconds {} operations{}", result.seconds, result.ops, text);
+  TakePrefix(text, ";");
+  if (Real rate; Match(text, "{} MB/s{}", Scaled{rate, kMiB}, text)) {
+    result.counters["bytes_per_sec"] = *rate;
+  }
+  text = Trim(text);
+  if (Count found, lookups; Match(text, "({} of {} found)", found, lookups)) {
+    result.found = found;
+    result.counters["lookups"] = *lookups;
+  } else if (!text.empty()) {
+    result.details["remark"] = text;
+  }
+}
+
+}  // namespace
+
+void BenchOutputParser::Recognise() { context_.source.kind = "db_bench"; }
+
+void BenchOutputParser::DropFragment() {
+  if (!Trim(fragment_).empty()) {
+    context_.Warn("line-broken", "Standard error split a line just above here, which was dropped.",
+                  "Send db_bench's standard error to a file of its own.");
+  }
+  fragment_.clear();
+}
+
+std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view line) {
+  constexpr size_t kLongestFragment = 64 << 10;
+  constexpr size_t kProgressPadding = 30;
+  if (fragment_.size() > kLongestFragment) DropFragment();
+  if (fragment_.empty() && !Contains(line, "... ")) return line;
+
+  for (size_t start; (start = line.find(kProgress)) != kNowhere;) {
+    std::string_view rest = line.substr(start + kProgress.size());
+    if (!TakeCount(rest) || !TakePrefix(rest, " ops")) break;
+    Recognise();
+    fragment_ += line.substr(0, start);
+    fragment_before_interval_ = false;
+    line = rest.substr(std::min({rest.find_first_not_of(' '), rest.size(), kProgressPadding}));
+    if (line.empty()) return {};
+  }
+  if (const size_t start = FindInterval(line);
+      start != kNowhere && ParseInterval(line.substr(start))) {
+    fragment_ += line.substr(0, start);
+    fragment_before_interval_ = true;
+    return {};
+  }
+  // A blank line opens the interval's stats, and the fragment's other half could be anywhere.
+  if (fragment_before_interval_ && line.empty()) DropFragment();
+  joined_ = std::exchange(fragment_, {}).append(line);
+  return joined_;
+}
+
+bool BenchOutputParser::Parse(std::string_view line) {
+  if (line.starts_with("WARNING: Assertions are enabled")) return assertions_ = true;
+  return ParseResult(line) || ParseHeader(line);
+}
+
+bool BenchOutputParser::ParseHeader(std::string_view line) {
+  std::string_view name;
+  std::string_view value;
+  if (!Match(line, "{}: {}", name, value)) return false;
+  if (std::ranges::find(kHeaderNames, name) == std::end(kHeaderNames)) return false;
+  const bool opens_run = (name == "RocksDB" && TakePrefix(value, "version ")) ||
+                         (name == "Keys" && Contains(value, " bytes each"));
+  if (opens_run) Recognise();
+  // Words such as "Date:" prove nothing by themselves.
+  if (context_.source.kind != "db_bench") return false;
+  before_record_();
+  if (opens_run && result_) {
+    Close();
+    context_.StartSession();
+    details_.clear();
+    assertions_ = false;
+  }
+  if (name == "RocksDB") {
+    details_["version"] = value;
+    if (!context_.source.rocksdb_version) context_.source.rocksdb_version = value;
+  } else if (name == "Date") {
+    details_["date"] = IsoDate(value);
+  }
+  auto option = context_.Start<ParsedOption>();
+  option.scope = "db_bench";
+  option.name = name;
+  option.value = value;
+  context_.Emit(std::move(option));
+  return true;
+}
+
+bool BenchOutputParser::ParseResult(std::string_view line) {
+  const size_t unit = line.find("micros/op");
+  const size_t colon = unit == kNowhere ? kNowhere : line.rfind(':', unit);
+  if (colon == kNowhere) return false;
+  Result result;
+  std::string_view figures;
+  std::string_view name = Trim(line.substr(0, colon));
+  if (name.empty() || name.ends_with(']') ||
+      !Match(line.substr(colon), ": {} micros/op{}", Scaled{result.thread_ns_per_op, 1000},
+             figures)) {
+    return false;
+  }
+  result.benchmark = name.substr(name.find_last_of(" \t") + 1);  // CI logs put a time in front.
+  result.details = details_;
+  ReadResultFigures(figures, result);
+  if (assertions_) {
+    result.warnings.push_back({"assertions-enabled",
+                               "This db_bench was built with assertions, which slow it.",
+                               "Measure with a release build."});
+  }
+  Recognise();
+  before_record_();
+  context_.EmitAndClear(result_);
+  context_.SetTime("");
+  result_ = std::move(result);
+  histograms_of_result_ = 0;
+  return true;
+}
+
+bool BenchOutputParser::ParseInterval(std::string_view line) {
+  ParsedInterval interval{.line = context_.line};
+  Count total_ops;
+  Real mean_rate;
+  if (!Match(line, "{}... thread {}: ({},{}) ops and ({},{}) ops/second in ({},{}) seconds",
+             Skipped(), interval.thread, interval.ops, total_ops, interval.ops_per_sec, mean_rate,
+             interval.seconds, interval.end_seconds)) {
+    return false;
+  }
+  Recognise();
+  before_record_();
+  context_.SetTime(line);
+  interval.time = context_.Time();
+  context_.Emit(std::move(interval));
+  return true;
+}
+
+void BenchOutputParser::Claim(ParsedHistogram& histogram) {
+  if (!result_ || histogram.name.ends_with("file read")) return;
+  histogram.benchmark = result_->benchmark;
+  // A mixed benchmark prints one for each operation, and none of them describes the whole.
+  const bool only = histograms_of_result_++ == 0;
+  result_->latency_ns = only ? histogram.latency_ns : Latency();
+  result_->calls = only ? histogram.count : Count();
+}
+
+void BenchOutputParser::Close() {
+  DropFragment();
+  context_.EmitAndClear(result_);
+}
+
+}  // namespace rocksbench::parse

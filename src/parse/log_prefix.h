@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace rocksbench::parse {
+
+// The first line of a LOG message.
+struct LogMessage {
+  std::string_view stamp;  // Starts with its time; for a buffered message, the original one.
+  std::string_view body;   // After the thread, the severity and the source line.
+};
+
+// Knows RocksDB's own prefix, Ceph's and TiKV's. Empty for a line that has none.
+std::optional<LogMessage> SplitLogPrefix(std::string_view line);
+
+}  // namespace rocksbench::parse
