@@ -34,6 +34,10 @@ void ParseFiles(const ParseArguments& arguments) {
     try {
       const ParsedSource source = ParseStream(path, sink);
       writer->EndFile(&source);
+      if (const Text table = writer->UnsuitedTable()) {
+        fmt::print(stderr, "warning: {} has no rows for the {} table. Pick another with --table.\n",
+                   path, *table);
+      }
     } catch (const InputError& error) {
       writer->EndFile(nullptr);
       refusals.emplace_back(error.what());

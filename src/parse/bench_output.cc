@@ -55,7 +55,7 @@ void BenchOutputParser::DropFragment() {
   fragment_.clear();
 }
 
-std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view line) {
+std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view line, bool fed) {
   constexpr size_t kLongestFragment = 64 << 10;
   constexpr size_t kProgressPadding = 30;
   if (fragment_.size() > kLongestFragment) DropFragment();
@@ -68,7 +68,8 @@ std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view lin
     fragment_ += line.substr(0, start);
     fragment_before_interval_ = false;
     line = rest.substr(std::min({rest.find_first_not_of(' '), rest.size(), kProgressPadding}));
-    if (line.empty()) return {};
+    // Progress ends with a carriage return, so a line feed after it is the fragment's own.
+    if (line.empty() && !(fed && EndsWhole(fragment_))) return {};
   }
   if (const size_t start = FindInterval(line);
       start != kNowhere && ParseInterval(line.substr(start))) {
@@ -77,7 +78,7 @@ std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view lin
     return {};
   }
   // A blank line opens the interval's stats, and the fragment's other half could be anywhere.
-  if (fragment_before_interval_ && line.empty()) DropFragment();
+  if (fragment_before_interval_ && line.empty() && !EndsWhole(fragment_)) DropFragment();
   joined_ = std::exchange(fragment_, {}).append(line);
   return joined_;
 }

@@ -13,7 +13,7 @@ class BenchOutputParser {
 
   // Standard error can land in the middle of a line of standard output. This takes out progress and
   // interval reports, and returns the line once it is whole again, valid until the next call.
-  std::optional<std::string_view> Untangle(std::string_view line);
+  std::optional<std::string_view> Untangle(std::string_view line, bool fed);
 
   // Takes a trimmed line, and says whether it was db_bench's.
   bool Parse(std::string_view line);

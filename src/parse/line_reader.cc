@@ -14,6 +14,24 @@ namespace {
 
 constexpr size_t kChunk = 128 << 10;  // Stays in the CPU's cache while it is scanned.
 
+// Takes out a terminal's colour codes, and turns the no-break spaces of pasted text into plain
+// ones. The result starts at `to`, which may be where `text` starts.
+std::string_view Undecorate(std::string_view text, char* to) {
+  size_t size = 0;
+  while (!text.empty()) {
+    if (TakePrefix(text, "\u00A0")) {
+      to[size++] = ' ';
+    } else if (TakePrefix(text, "\x1B[")) {
+      text.remove_prefix(std::min(text.find_first_not_of("0123456789;"), text.size()));
+      if (!TakePrefix(text, "m")) TakePrefix(text, "K");
+    } else {
+      to[size++] = text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return {to, size};
+}
+
 }  // namespace
 
 LineReader::LineReader(const std::string& path)
@@ -45,6 +63,7 @@ bool LineReader::Refill() {
   }
   next_feed_ = Find('\n', 0);
   next_return_ = Find('\r', 0);
+  decorated_ = Find('\x1B', 0) < end_ || Contains({buffer_.get(), end_}, "\u00A0");
   return true;
 }
 
@@ -66,8 +85,10 @@ bool LineReader::Next(Line& line) {
 
   line = {{buffer_.get() + begin_, stop - begin_}, number_, stop < end_};
   TakePrefix(line.text, "\xEF\xBB\xBF");  // Joined files have a BOM in the middle too.
+  if (decorated_) line.text = Undecorate(line.text, buffer_.get() + begin_);
   if (stop + 1 == next_feed_ && next_feed_ < end_) ++stop;
-  if (stop == next_feed_) ++number_;
+  line.fed = stop == next_feed_;
+  if (line.fed) ++number_;
   begin_ = std::min(stop + 1, end_);
   return true;
 }

@@ -13,10 +13,12 @@ struct Line {
   std::string_view text;  // Without its ending, and valid until the next line is read.
   int64_t number = 0;
   bool ended = true;  // False when the file stops in it.
+  bool fed = true;    // False when a carriage return alone ends it.
 };
 
 // The lines of a plain or gzipped file. A carriage return alone also ends a line, as db_bench's
-// progress needs, but like editors and grep the numbers count only line feeds.
+// progress needs, but like editors and grep the numbers count only line feeds. Byte order marks,
+// colour codes and no-break spaces are taken out.
 class LineReader {
  public:
   static constexpr size_t kLongestLine = 4 << 20;
@@ -41,6 +43,7 @@ class LineReader {
   size_t next_return_ = 0;
   int64_t number_ = 1;
   bool exhausted_ = false;
+  bool decorated_ = false;  // Looked for once a buffer, as it is rare.
   std::string damage_;
 };
 

@@ -42,7 +42,8 @@ std::vector<std::string> LogsOfFolder(const std::string& folder) {
 [[noreturn]] void RefuseUnknownKind(const std::string& path, std::string_view where) {
   throw InputError(
       "{}: found nothing known{}. Expected a RocksDB LOG, db_bench's output, a report.tsv or "
-      "summary.tsv, or a --report_file CSV, as UTF-8 text, plain or gzipped.",
+      "summary.tsv (with the columns ops_sec and test), or a --report_file CSV (with secs_elapsed "
+      "and interval_qps), as UTF-8 text, plain or gzipped.",
       path, where);
 }
 

@@ -1,6 +1,7 @@
 #include "parse/report_columns.h"
 
-#include <strings.h>
+#include <algorithm>
+#include <cctype>
 
 #include "parse/scan.h"
 
@@ -22,6 +23,8 @@ void StoreLsm(Result& result, double value) {
   }
 }
 
+int FoldHeading(unsigned char c) { return c == ' ' || c == '-' ? '_' : std::tolower(c); }
+
 using enum ReportColumn::Role;
 constexpr ReportColumn kReportColumns[] = {
     {{"ops_sec", "ops/sec"},
@@ -33,7 +36,7 @@ constexpr ReportColumn kReportColumns[] = {
     {{"lsm_sz"}, kSize, "", kGiB, StoreLsm<&LsmStats::size_bytes>},
     {{"blob_sz"}, kSize, "", kGiB, StoreLsm<&LsmStats::blob_size_bytes>},
     {{"c_wgb"}, kFigure, "write_bytes", kGiB},
-    {{"w_amp", "write_amplification", "w-amp"}, kFigure, "", 1, StoreLsm<&LsmStats::w_amp>},
+    {{"w_amp", "write_amplification"}, kFigure, "", 1, StoreLsm<&LsmStats::w_amp>},
     {{"c_mbps"}, kFigure, "write_bytes_per_sec", kMiB},
     {{"c_wsecs"}, kFigure, "compaction_seconds", 1, nullptr, true},
     {{"c_csecs"}, kFigure, "compaction_cpu_seconds", 1, nullptr, true},
@@ -51,7 +54,7 @@ constexpr ReportColumn kReportColumns[] = {
     {{"p99.99", "percentile_99.99"}, kFigure, "", 1e3, StoreLatency<&Latency::p9999>},
     {{"pmax"}, kFigure, "", 1e3, StoreLatency<&Latency::max>},
     {{"uptime"}, kFigure, "", 1, StoreLsm<&LsmStats::seconds>},
-    {{"stall_time", "stall-time"}, kClock, "", 1, StoreLsm<&LsmStats::stall_seconds>},
+    {{"stall_time"}, kClock, "", 1, StoreLsm<&LsmStats::stall_seconds>},
     {{"stall%", "stall_percent"}, kFigure, "stall_fraction", 0.01},
     {{"nstall"}, kFigure, "", 1, StoreLsm<&LsmStats::stalls>},
     {{"u_cpu"}, kFigure, "user_seconds", 1e3},
@@ -60,7 +63,7 @@ constexpr ReportColumn kReportColumns[] = {
     {{"test", "test_name"}, kTest},
     {{"date", "test_date"}, kDetail, "date"},
     {{"version", "rocksdb_version"}, kDetail, "version"},
-    {{"job_id", "job-id"}, kDetail, "job_id"},
+    {{"job_id"}, kDetail, "job_id"},
     {{"githash"}, kDetail, "githash"},
     {{"secs_elapsed"}, kElapsed},
     {{"interval_qps"}, kIntervalOps},
@@ -72,10 +75,7 @@ const ReportColumn* FindReportColumn(std::string_view heading) {
   if (heading.empty()) return nullptr;
   for (const ReportColumn& column : kReportColumns) {
     for (const std::string_view known : column.headings) {
-      if (known.size() == heading.size() &&
-          strncasecmp(known.data(), heading.data(), known.size()) == 0) {
-        return &column;
-      }
+      if (std::ranges::equal(known, heading, {}, FoldHeading, FoldHeading)) return &column;
     }
   }
   return nullptr;

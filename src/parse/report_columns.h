@@ -9,7 +9,7 @@ struct ReportColumn {
   enum Role { kFigure, kSize, kClock, kRate, kTest, kDetail, kElapsed, kIntervalOps };
 
   // Its spellings over the releases, in lower case.
-  std::array<std::string_view, 3> headings;
+  std::array<std::string_view, 2> headings;
   Role role = kFigure;
   std::string_view name;  // In the result's counters or details, unless there is a `store`.
   double scale = 1;
@@ -17,7 +17,7 @@ struct ReportColumn {
   bool follows_write_column = false;  // The script finds it by position in the Sum row.
 };
 
-// Whatever its case. Null for an unknown heading.
+// Whatever its case, and whether '_', '-' or a space joins its words. Null for an unknown heading.
 const ReportColumn* FindReportColumn(std::string_view heading);
 
 }  // namespace rocksbench::parse

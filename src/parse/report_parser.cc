@@ -16,6 +16,11 @@ bool IsAbsent(std::string_view cell) {
   return cell.empty() || cell == "NA" || cell == "N/A" || cell == "#N/A" || cell == "-";
 }
 
+// A spreadsheet's errors, such as #VALUE!, are cells.
+bool IsComment(std::string_view line) {
+  return line.starts_with('#') && (line.size() == 1 || line[1] < 'A' || line[1] > 'Z');
+}
+
 bool HoldsText(const ReportColumn* column) {
   return column != nullptr && (column->role == Role::kTest || column->role == Role::kDetail);
 }
@@ -42,14 +47,16 @@ void ReportParser::Parse(const Line& line) {
   context_.line = line.number;
   if (line.text.size() > kLongestReportLine) return headings_.empty() ? void() : DropRow();
   const size_t first = line.text.find_first_not_of(" \t,;\"");
-  if (first == kNowhere || line.text[first] == '#') return;
-  if (ParseHeader(line.text) || ParseSourcePath(line.text) || headings_.empty()) return;
+  if (first == kNowhere || IsComment(line.text.substr(first))) return;
+  if (ParseHeader(line.text) || ParseSourcePath(line.text)) return;
+  if (headings_.empty()) return NoteRowAboveHeader(line.text);
 
   SplitCells(line.text, separator_, cells_);
   const auto filled = std::ranges::count_if(cells_, [](auto cell) { return !cell.empty(); });
   if (filled == 1 && line.ended && !IsDigit(line.text[first])) return;  // A title or a note.
   if (!RowIsWhole(line.ended)) return DropRow();
   cells_.resize(headings_.size());
+  usual_last_cell_size_ = cells_.back().size();
   decimal_mark_ = DecimalMark();
   intervals_ ? ParseInterval() : ParseResult();
 }
@@ -83,10 +90,20 @@ bool ReportParser::ParseHeader(std::string_view line) {
     }
   }
   context_.source.kind = "report";
+  if (const int64_t rows = std::exchange(rows_above_header_, 0)) {
+    context_.Warn("row-dropped",
+                  fmt::format("Rows above this first header were dropped: {}.", rows),
+                  "Move the header above them.");
+  }
   EndGroup();
   sources_closed_ = true;
   last_elapsed_ = 0;
   return true;
+}
+
+void ReportParser::NoteRowAboveHeader(std::string_view line) {
+  constexpr ptrdiff_t kFewestTabs = 10;
+  if (HasShape(line, "0") && std::ranges::count(line, '\t') >= kFewestTabs) ++rows_above_header_;
 }
 
 bool ReportParser::ParseSourcePath(std::string_view line) {
@@ -110,6 +127,10 @@ bool ReportParser::RowIsWhole(bool line_ended) const {
   // from a cut only where no figure or name can have been lost.
   const size_t first_doubtful = line_ended ? cells_.size() : cells_.size() - 1;
   if (!line_ended && cells_.size() < headings_.size()) return false;
+  if (!line_ended && cells_.size() == headings_.size() && cells_.back() != "NA" &&
+      cells_.back().size() < usual_last_cell_size_) {
+    return false;
+  }
   for (size_t i = first_doubtful; i < headings_.size(); ++i) {
     const ReportColumn* column = headings_[i].column;
     if (column == nullptr ? !line_ended : column->role != Role::kDetail) return false;
@@ -118,7 +139,7 @@ bool ReportParser::RowIsWhole(bool line_ended) const {
 }
 
 void ReportParser::DropRow() {
-  group_regular_ = false;
+  if (group_.size() < sources_.size()) group_regular_ = false;
   last_elapsed_.reset();
   context_.WarnOfDamage("row-dropped",
                         "This row is cut or does not fit its header, so it was dropped.");

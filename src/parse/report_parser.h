@@ -23,6 +23,7 @@ class ReportParser {
   };
 
   bool ParseHeader(std::string_view line);
+  void NoteRowAboveHeader(std::string_view line);
   bool ParseSourcePath(std::string_view line);
   bool RowIsWhole(bool line_ended) const;
   void ParseResult();
@@ -36,9 +37,11 @@ class ReportParser {
   Context& context_;
   std::string header_line_;
   std::vector<Heading> headings_;
+  int64_t rows_above_header_ = 0;
   char separator_ = '\t';
   bool intervals_ = false;
   Cells cells_;
+  size_t usual_last_cell_size_ = 10;  // That of the row above; at first, that of a githash.
   char decimal_mark_ = '.';
   Real last_elapsed_;
   // A summary lists its reports, then gives each test one row from each, in that order.

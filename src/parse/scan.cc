@@ -122,6 +122,15 @@ bool Matcher::Read(std::string_view& value) {
   return Literal();
 }
 
+bool EndsWhole(std::string_view line) {
+  line = Trim(line);
+  return line.empty() || line.ends_with(" found)") || line.ends_with(" percent") ||
+         line.ends_with(") seconds") || line.ends_with("] **") ||
+         line.ends_with("Shutdown complete") ||
+         (line.ends_with('}') && Contains(line, "EVENT_LOG_v1")) ||
+         (line.ends_with(" MB/s") && Contains(line, "micros/op"));
+}
+
 std::string IsoDate(std::string_view text) {
   std::string date(text);
   for (const char* format : {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%a %b %d %T %Y"}) {

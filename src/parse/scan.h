@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <string_view>
 
 #include "records/parsed.h"
@@ -27,8 +28,11 @@ inline std::string_view Trim(std::string_view text) {
   return text;
 }
 
-inline bool TakePrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+// Inlined, the comparison with a literal needs no call of memcmp.
+[[gnu::always_inline]] inline bool TakePrefix(std::string_view& text, std::string_view prefix) {
+  if (text.size() < prefix.size() || std::memcmp(text.data(), prefix.data(), prefix.size()) != 0) {
+    return false;
+  }
   text.remove_prefix(prefix.size());
   return true;
 }
@@ -107,6 +111,9 @@ bool Match(std::string_view text, std::string_view pattern, Targets&&... targets
   Matcher matcher(text, pattern);
   return matcher.Literal() && (matcher.Read(targets) && ...);
 }
+
+// Whether a line that lacks its line feed is plainly complete, as in pasted text.
+bool EndsWhole(std::string_view line);
 
 // ISO 8601 for the dates of db_bench and benchmark.sh. Any other text comes back unchanged.
 std::string IsoDate(std::string_view text);

@@ -5,19 +5,6 @@
 #include "parse/stalls.h"
 
 namespace rocksbench::parse {
-namespace {
-
-// Whether a last line that lacks its line feed is plainly complete, as in pasted text.
-bool EndsWhole(std::string_view line) {
-  line = Trim(line);
-  return line.empty() || line.ends_with(" found)") || line.ends_with(" percent") ||
-         line.ends_with(") seconds") || line.ends_with("] **") ||
-         line.ends_with("Shutdown complete") ||
-         (line.ends_with('}') && Contains(line, "EVENT_LOG_v1")) ||
-         (line.ends_with(" MB/s") && Contains(line, "micros/op"));
-}
-
-}  // namespace
 
 TextParser::TextParser(Context& context)
     : context_(context),
@@ -54,7 +41,7 @@ void TextParser::Parse(const Line& line) {
     ParseMessage(message->body);
   } else {
     if (message_bytes_ > 0) message_bytes_ += line.text.size() + 1;
-    if (!AtMessageLimit()) return ParseUnprefixed(line.text);
+    if (!AtMessageLimit()) return ParseUnprefixed(line.text, line.fed);
     held_line_ = line.text;
     held_line_number_ = line.number;
   }
@@ -114,8 +101,8 @@ bool TextParser::ParseHeader(std::string_view line, bool starts_message) {
   return !context_.source.kind.empty() && header_.Parse(line, starts_message);
 }
 
-void TextParser::ParseUnprefixed(std::string_view tangled) {
-  const std::optional<std::string_view> line = bench_.Untangle(tangled);
+void TextParser::ParseUnprefixed(std::string_view tangled, bool fed) {
+  const std::optional<std::string_view> line = bench_.Untangle(tangled, fed);
   if (!line) return;
   const std::string_view text = Trim(*line);
   if (text.empty() || ParseHeader(*line, false)) return;  // TiKV's header has no prefixes.

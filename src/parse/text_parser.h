@@ -22,7 +22,7 @@ class TextParser {
   void ParseMessage(std::string_view body);
   void ParseFamilyMessage(std::string_view body);
   bool ParseHeader(std::string_view line, bool starts_message);
-  void ParseUnprefixed(std::string_view line);
+  void ParseUnprefixed(std::string_view tangled, bool fed = true);
   bool AtMessageLimit() const;
   void ReleaseHeldLine(bool message_ended);
   void CloseBlocks(bool warned = false);

@@ -102,7 +102,10 @@ class RecordWriter : public ParsedWriter {
 class TidyWriter : public ParsedWriter {
  public:
   TidyWriter(const std::string& format, std::optional<Table> table, Output output)
-      : ParsedWriter(std::move(output)), array_(format == "json"), table_(table) {
+      : ParsedWriter(std::move(output)),
+        array_(format == "json"),
+        named_(table.has_value()),
+        table_(table) {
     if (format == "csv") cells_.emplace(TableFormat::kCsv, buffer_);
     if (format == "tsv") cells_.emplace(TableFormat::kTsv, buffer_);
   }
@@ -112,6 +115,7 @@ class TidyWriter : public ParsedWriter {
     Begin(source.kind, std::holds_alternative<ParsedInterval>(record));
     const auto write = [&](const auto&... parts) {
       cells_ ? WriteCells(source.file, parts...) : WriteObject(source.file, parts...);
+      file_has_rows_ = true;
       FlushIfFull();
     };
     std::visit([&](const auto& value) { ForEachRow(*table_, value, write); }, record);
@@ -119,6 +123,11 @@ class TidyWriter : public ParsedWriter {
 
   void EndFile(const ParsedSource* source) override {
     if (source != nullptr) Begin(source->kind, false);
+    unsuited_ = !std::exchange(file_has_rows_, false) && !named_ && source != nullptr;
+  }
+
+  Text UnsuitedTable() const override {
+    return unsuited_ ? kTables[static_cast<size_t>(*table_)] : Text();
   }
 
   void Finish() override {
@@ -169,10 +178,13 @@ class TidyWriter : public ParsedWriter {
   }
 
   bool array_;
+  bool named_;
   std::optional<Table> table_;
   std::optional<TableWriter> cells_;
   bool begun_ = false;
   bool has_rows_ = false;
+  bool file_has_rows_ = false;
+  bool unsuited_ = false;
 };
 
 }  // namespace

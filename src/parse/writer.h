@@ -23,6 +23,8 @@ class ParsedWriter {
   virtual void Add(const ParsedSource& source, const ParsedRecord& record) = 0;
   // `source` is null for a file that was refused part way.
   virtual void EndFile(const ParsedSource* source) = 0;
+  // The table that was picked for want of a named one, if the file just ended gave it no row.
+  virtual Text UnsuitedTable() const { return {}; }
   virtual void Finish() { Flush(); }
 
  protected:
