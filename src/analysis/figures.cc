@@ -1,7 +1,7 @@
 #include "analysis/figures.h"
 
 #include <algorithm>
-#include <stdexcept>
+#include <set>
 #include <unordered_map>
 
 namespace rocksbench {
@@ -149,15 +149,30 @@ Real MeanOf(const Cell& cell, std::string_view figure) {
   return MeanOver(cell, FindFigure(figure).read);
 }
 
-std::vector<LevelMeans> MeanLevels(std::span<const LsmStats* const> trials) {
-  // By length first, so that L10 follows L9. A trial that lacks a level counts as zero for it.
-  std::map<std::pair<size_t, std::string>, LevelMeans> levels;
+bool AnyArmHas(const Comparison& comparison, std::string_view figure) {
+  return std::ranges::any_of(comparison.cells,
+                             [&](const Cell& cell) { return MeanOf(cell, figure) > 0; });
+}
+
+Unit UnitOfCounter(std::string_view name) {
+  if (name.ends_with("bytes") || name.ends_with("bytes_per_sec")) return kBytes;
+  if (name.ends_with("seconds")) return kSeconds;
+  return name.ends_with("_ns") ? kNanoseconds : kAmount;
+}
+
+std::vector<LevelFigures> MeanLevels(const Cell& cell) {
+  std::vector<const LsmStats*> trials;
+  ForEachResult(cell, [&](const Result& result) {
+    if (result.lsm) trials.push_back(&*result.lsm);
+  });
+  // A trial that lacks a level counts as zero for it.
+  std::map<std::string, LevelFigures, LevelOrder> levels;
   const auto add = [&](Real& mean, Real value) {
     if (value) mean = mean.value_or(0) + *value / trials.size();
   };
   for (const LsmStats* trial : trials) {
     for (const LevelStats& level : trial->levels) {
-      LevelMeans& means = levels[{level.level.size(), level.level}];
+      LevelFigures& means = levels[level.level];
       means.level = level.level;
       add(means.files, level.files);
       add(means.size_bytes, level.size_bytes);
@@ -172,21 +187,23 @@ std::vector<LevelMeans> MeanLevels(std::span<const LsmStats* const> trials) {
       }
     }
   }
-  std::vector<LevelMeans> used;
+  std::vector<LevelFigures> used;
   for (auto& [order, means] : levels) {
-    if (means.size_bytes > 0 || means.write_bytes > 0 || means.moved_bytes > 0 || means.jobs > 0) {
-      used.push_back(std::move(means));
-    }
+    if (means.InUse()) used.push_back(std::move(means));
   }
   return used;
 }
 
-std::vector<LevelMeans> MeanLevels(const Cell& cell) {
-  std::vector<const LsmStats*> trials;
-  ForEachResult(cell, [&](const Result& result) {
-    if (result.lsm) trials.push_back(&*result.lsm);
-  });
-  return MeanLevels(trials);
+bool CodecsDiffer(const Comparison& comparison) {
+  std::set<std::set<std::string>> distinct;
+  for (const Cell& cell : comparison.cells) {
+    std::set<std::string> codecs;
+    for (const LevelFigures& level : MeanLevels(cell)) {
+      for (const auto& [codec, bytes] : level.codec_bytes) codecs.insert(codec);
+    }
+    if (!codecs.empty()) distinct.insert(std::move(codecs));
+  }
+  return distinct.size() > 1;
 }
 
 std::map<std::string, double> MeanCounters(const Cell& cell) {

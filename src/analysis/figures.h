@@ -47,18 +47,45 @@ Real MeanOver(const Cell& cell, auto&& read) {
 
 Real MeanOf(const Cell& cell, std::string_view figure);
 
-// One level's work and contents, as means over a cell's trials.
-struct LevelMeans {
+// Whether some arm has the figure above zero.
+bool AnyArmHas(const Comparison& comparison, std::string_view figure);
+
+// By the end of its name, as in "index_bytes".
+Unit UnitOfCounter(std::string_view name);
+
+// The trials in which Role, &Result::writer or &Result::rate, fell short of its target.
+template <auto Role>
+int64_t MissedTrials(const Cell& cell) {
+  int64_t missed = 0;
+  ForEachResult(cell, [&](const Result& result) {
+    if (result.*Role && !(result.*Role)->sustained) ++missed;
+  });
+  return missed;
+}
+
+// One level's work and contents, as means over a cell's trials or as a LOG's totals.
+struct LevelFigures {
   std::string level;
   Real files, size_bytes, read_bytes, write_bytes, moved_bytes, jobs, seconds, cpu_seconds;
   std::map<std::string, double> codec_bytes;
   ROCKSBENCH_FIELDS(level, files, size_bytes, read_bytes, write_bytes, moved_bytes, jobs, seconds,
                     cpu_seconds, codec_bytes)
+
+  bool InUse() const { return size_bytes > 0 || write_bytes > 0 || moved_bytes > 0 || jobs > 0; }
+};
+
+// L10 follows L9.
+struct LevelOrder {
+  bool operator()(const std::string& a, const std::string& b) const {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  }
 };
 
 // From L0 down, without the levels that neither hold nor received anything.
-std::vector<LevelMeans> MeanLevels(std::span<const LsmStats* const> trials);
-std::vector<LevelMeans> MeanLevels(const Cell& cell);
+std::vector<LevelFigures> MeanLevels(const Cell& cell);
+
+// Whether some arm's files use other codecs than the baseline's.
+bool CodecsDiffer(const Comparison& comparison);
 
 std::map<std::string, double> MeanCounters(const Cell& cell);
 

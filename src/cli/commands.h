@@ -8,6 +8,7 @@ namespace rocksbench {
 // Run and measure.
 
 // Read results.
+void AddReportCommand(CLI::App& app);
 
 // Read RocksDB's own text.
 void AddParseCommand(CLI::App& app);

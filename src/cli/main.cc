@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
   // Run and measure.
 
   // Read results.
+  AddReportCommand(app);
 
   // Read RocksDB's own text.
   AddParseCommand(app);

@@ -1,11 +1,25 @@
 #include "report/report.h"
 
-#include <fmt/core.h>
-
-#include "analysis/compare.h"
 #include "records/text.h"
+#include "report/answer.h"
+#include "report/findings.h"
 
 namespace rocksbench {
+namespace {
+
+Findings Gather(const RunData& run, std::span<const ParsedDocument> files) {
+  Findings findings{Analyse(run)};
+  for (const ParsedDocument& file : files) {
+    if (auto log = SummariseLog(file)) findings.logs.push_back(std::move(*log));
+  }
+  if (!findings.analysis.comparisons.empty() || findings.logs.empty()) {
+    findings.answer = AnswerFor(findings.analysis);
+  }
+  for (const LogSummary& log : findings.logs) findings.answer.push_back(AnswerFor(log));
+  return findings;
+}
+
+}  // namespace
 
 const std::vector<std::string>& ReportFormats() {
   static const std::vector<std::string> formats = {"text", "markdown", "tsv",
@@ -13,16 +27,22 @@ const std::vector<std::string>& ReportFormats() {
   return formats;
 }
 
-Rendered Render(const RunData& run, std::string_view format) {
+const std::vector<std::string>& ReportTables() {
+  static const std::vector<std::string> tables = {"cells", "levels", "functions", "differences"};
+  return tables;
+}
+
+Rendered Render(const RunData& run, std::string_view format, const ReportOptions& options) {
   RequireKnown("format", format, ReportFormats());
-  Rendered rendered;
-  for (const Comparison& comparison : Compare(run)) {
-    for (const Cell& cell : comparison.cells) {
-      rendered.output +=
-          fmt::format("{} {} {}\n", comparison.Name(), cell.arm, cell.verdict.value_or("-"));
-    }
-  }
-  return rendered;
+  if (!options.table.empty()) RequireKnown("table", options.table, ReportTables());
+  const Findings findings = Gather(run, options.files);
+  if (format == "json") return {AsJson(findings)};
+  if (format == "html") return {AsHtml(Compose(findings, true))};
+  if (format == "markdown") return {AsMarkdown(Compose(findings, false), options.full)};
+  return {format == "text" ? AsText(Compose(findings, false), options.full)
+                           : AsRows(findings, options.table,
+                                    format == "csv" ? TableFormat::kCsv : TableFormat::kTsv),
+          WarningsAsText(findings.analysis.warnings)};
 }
 
 }  // namespace rocksbench

@@ -1,0 +1,187 @@
+#include "analysis/profiles.h"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/math/statistics/univariate_statistics.hpp>
+#include <cmath>
+#include <unordered_map>
+#include <utility>
+
+#include "analysis/statistics.h"
+#include "records/text.h"
+
+namespace rocksbench {
+namespace {
+
+constexpr double kSpeedNoise = 0.05;     // Between two passes, beyond what all functions share.
+constexpr double kMostSpeedShift = 1.3;  // More than this is not the machine's doing.
+constexpr double kLeastShare = 0.005;    // Of the baseline's whole cost.
+constexpr double kPassedOn = 0.85;       // Of a caller's change, when one callee explains it.
+constexpr size_t kMostBySelf = 8, kMostFunctions = 14;
+
+using SamplePair = std::array<double, 2>;  // The baseline's, then the arm's.
+
+struct FunctionSamples {
+  SamplePair self{}, inclusive{};
+  std::map<const FunctionSamples*, SamplePair> callees;
+  const std::string* last_stack = nullptr;  // So that recursion counts once.
+};
+using FunctionTable = std::map<std::string, FunctionSamples>;
+
+void AddSamples(const Profile& profile, size_t side, FunctionTable& functions) {
+  std::unordered_map<std::string, FunctionSamples*> by_symbol;
+  for (auto& [name, function] : functions) function.last_stack = nullptr;
+  for (const auto& [stack, samples] : profile.stacks) {
+    const std::vector<std::string> frames = Split(stack, ';');
+    FunctionSamples* caller = nullptr;
+    for (size_t i = 1; i < frames.size(); ++i) {
+      FunctionSamples*& function = by_symbol[frames[i]];
+      if (function == nullptr) function = &functions[ShortFunctionName(frames[i])];
+      if (std::exchange(function->last_stack, &stack) != &stack) {
+        function->inclusive[side] += samples;
+        if (caller != nullptr) caller->callees[function][side] += samples;
+      }
+      caller = function;
+    }
+    if (caller != nullptr) caller->self[side] += samples;
+  }
+}
+
+// Tells a change in samples from noise.
+class NoiseModel {
+ public:
+  NoiseModel(const Profile& baseline, const Profile& arm, const FunctionTable& functions)
+      : weights_{baseline.sample_ns / baseline.ops, arm.sample_ns / arm.ops},
+        limit_(NormalLimit(kErrorRate / (2 * functions.size()))) {
+    // What most functions share is the machine's speed, as far as a profile can tell.
+    std::vector<double> ratios;
+    for (const auto& [name, function] : functions) {
+      least_ns_ += kLeastShare * Cost(function.self, 0);
+      if (std::min(function.self[0], function.self[1]) >= 20) {
+        ratios.push_back(Cost(function.self, 1) / Cost(function.self, 0));
+      }
+    }
+    if (ratios.size() < 5) return;
+    const double shared =
+        std::clamp(boost::math::statistics::median(ratios), 1 / kMostSpeedShift, kMostSpeedShift);
+    speeds_ = {std::min(1.0, shared), std::max(1.0, shared)};
+  }
+
+  double Cost(const SamplePair& samples, size_t side) const {
+    return samples[side] * weights_[side];
+  }
+  double Change(const SamplePair& samples) const { return Cost(samples, 1) - Cost(samples, 0); }
+
+  bool Changed(const SamplePair& samples) const {
+    const double before = Cost(samples, 0), after = Cost(samples, 1);
+    const double expected = std::clamp(after, before * speeds_[0] * (1 - kSpeedNoise),
+                                       before * speeds_[1] * (1 + kSpeedNoise));
+    // Counts are Poisson. With no change, both sides' samples estimate one cost.
+    const double pooled = (samples[0] + samples[1]) / (1 / weights_[0] + 1 / weights_[1]);
+    const double noise = limit_ * std::sqrt(pooled * (weights_[0] + weights_[1]));
+    return std::abs(after - expected) > noise && std::abs(after - before) > least_ns_;
+  }
+
+ private:
+  SamplePair weights_;
+  double limit_;
+  double least_ns_ = 0;
+  std::array<double, 2> speeds_ = {1, 1};
+};
+
+double SelfChange(const FunctionChange& change) {
+  return change.self_changed ? std::abs(change.self_ns - change.baseline_self_ns) : 0;
+}
+
+double LargestChange(const FunctionChange& change) {
+  const double inclusive = std::abs(change.inclusive_ns - change.baseline_inclusive_ns);
+  return std::max(SelfChange(change), change.inclusive_changed ? inclusive : 0);
+}
+
+}  // namespace
+
+std::vector<FunctionChange> ChangedFunctions(const Profile& baseline, const Profile& arm) {
+  for (const Profile* profile : {&baseline, &arm}) {
+    if (profile->ops <= 0 || profile->sample_ns <= 0 || profile->stacks.empty()) return {};
+  }
+  FunctionTable functions;
+  AddSamples(baseline, 0, functions);
+  AddSamples(arm, 1, functions);
+  if (functions.empty()) return {};
+  const NoiseModel noise(baseline, arm, functions);
+
+  std::vector<FunctionChange> changes;
+  for (const auto& [name, function] : functions) {
+    const FunctionChange change{name,
+                                noise.Cost(function.self, 0),
+                                noise.Cost(function.self, 1),
+                                noise.Cost(function.inclusive, 0),
+                                noise.Cost(function.inclusive, 1),
+                                noise.Changed(function.self),
+                                noise.Changed(function.inclusive)};
+    const auto explains = [&, total = noise.Change(function.inclusive)](const auto& callee) {
+      return noise.Change(callee.second) / total >= kPassedOn &&
+             noise.Changed(callee.first->inclusive);
+    };
+    if (change.self_changed ||
+        (change.inclusive_changed && std::ranges::none_of(function.callees, explains))) {
+      changes.push_back(change);
+    }
+  }
+  // Callers always change most, so some places are kept for where the time itself went.
+  std::ranges::stable_sort(changes, std::greater(), SelfChange);
+  const size_t by_self = std::ranges::count(changes, true, &FunctionChange::self_changed);
+  std::ranges::stable_sort(changes.begin() + std::min(by_self, kMostBySelf), changes.end(),
+                           std::greater(), LargestChange);
+  changes.resize(std::min(changes.size(), kMostFunctions));
+  std::ranges::stable_sort(changes, std::greater(), LargestChange);
+  return changes;
+}
+
+std::map<std::string, double> CostByRole(const Profile& profile) {
+  std::map<std::string, double> costs;
+  if (profile.ops <= 0) return costs;
+  for (const auto& [stack, samples] : profile.stacks) {
+    costs[stack.substr(0, stack.find(';'))] += samples * profile.sample_ns / profile.ops;
+  }
+  return costs;
+}
+
+std::string ShortFunctionName(std::string_view symbol) {
+  if (symbol.starts_with('[')) return std::string(symbol);
+  std::string full(symbol);
+  for (const char* noise : {"(anonymous namespace)::", "rocksdb::", "rocksbench::", "__cxx11::",
+                            "[abi:cxx11]", "non-virtual thunk to "}) {
+    boost::erase_all(full, noise);
+  }
+  std::string name;
+  int depth = 0;
+  bool past_arguments = false;
+  for (size_t i = 0; i < full.size(); ++i) {
+    const char c = full[i];
+    if (depth == 0 && name.ends_with("operator")) {
+      // The brackets and spaces of operator(), operator<< and operator new are part of the name.
+      const size_t end = c == '(' || c == ' ' ? i + 2 : full.find_first_not_of("<>=-", i);
+      if (end > i) {
+        name += full.substr(i, end - i);
+        i = std::min(end, full.size()) - 1;
+        continue;
+      }
+    }
+    if (c == '<' || c == '(') {
+      past_arguments |= depth++ == 0 && c == '(';
+    } else if ((c == '>' || c == ')') && depth > 0) {
+      --depth;
+    } else if (depth == 0 && c == ' ' && past_arguments) {
+      i = std::min(full.find("::", i), full.size()) - 1;  // " const", " [clone .cold]"
+    } else if (depth == 0 && c == ' ') {
+      if (name.find("operator") == std::string::npos) name.clear();  // A return type.
+    } else if (depth == 0) {
+      name += c;
+    }
+  }
+  return name.empty() ? std::string(symbol) : name;
+}
+
+}  // namespace rocksbench

@@ -1,0 +1,222 @@
+#include "analysis/warnings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/figures.h"
+#include "analysis/wording.h"
+
+namespace rocksbench {
+namespace {
+
+// A check gives its evidence, in a few words, for a cell that has the problem.
+using Evidence = std::optional<std::string>;
+
+bool OnlyReads(const Cell& cell) {
+  return !(MeanOf(cell, "keys_written") > 0) && !MeanOf(cell, "writer_ops_per_sec");
+}
+
+Evidence Drift(const Cell& cell, const Manifest&) {
+  constexpr double kLeastMean = 0.05, kLeastCertain = 0.02;
+  if (!OnlyReads(cell)) return {};
+  std::vector<double> logs;
+  ForEachResult(cell, [&](const Result& result) {
+    if (result.drift > 0) logs.push_back(std::log(*result.drift));
+  });
+  const Estimate drift = EstimateMean(logs);
+  if (!drift.half_width || std::abs(*drift.mean) < kLeastMean ||
+      std::abs(*drift.mean) - *drift.half_width < kLeastCertain) {
+    return {};
+  }
+  return PercentChange(std::exp(*drift.mean));
+}
+
+Evidence ColdCache(const Cell& cell, const Manifest&) {
+  constexpr double kFull = 0.8, kFewMisses = 0.02;
+  // A writer's new files start cold, and a cache that is bypassed never fills.
+  if (!OnlyReads(cell)) return {};
+  if (cell.detail != nullptr) {
+    const auto is = [&](const char* option, std::string_view value) {
+      const auto found = cell.detail->context.options.find(option);
+      return found != cell.detail->context.options.end() && found->second == value;
+    };
+    if (is("allow_mmap_reads", "true") || is("read.fill_cache", "false")) return {};
+  }
+  const Real missed = MeanOver(cell, [](const Result& result) -> Real {
+    const std::optional<ReadStats>& reads = result.reads;
+    if (!reads || reads->cache_usage_bytes >= kFull * reads->cache_capacity_bytes) return 0;
+    return Divide(reads->data_block_misses, reads->data_block_hits + reads->data_block_misses);
+  });
+  return missed > kFewMisses ? fmt::format("{:.0f}% missed", *missed * 100) : Evidence();
+}
+
+template <auto Role>
+Evidence Shortfall(const Cell& cell, const Manifest&) {
+  const int64_t missed = MissedTrials<Role>(cell);
+  return missed > 0 ? fmt::format("{} of {}", missed, CountOf(cell.trials, "trial")) : Evidence();
+}
+
+Evidence TooManyThreads(const Cell& cell, const Manifest& manifest) {
+  const Real threads = MeanOf(cell, "threads");
+  if (manifest.machine.cores == 0 || !(threads > manifest.machine.cores)) return {};
+  return fmt::format("{:.0f} on {}", *threads, CountOf(manifest.machine.cores, "core"));
+}
+
+Evidence BusyMachine(const Cell& cell, const Manifest& manifest) {
+  std::vector<double> cores;
+  for (const Measurement* measurement : cell.measurements) {
+    if (measurement->other_cpu_cores) cores.push_back(*measurement->other_cpu_cores);
+  }
+  const Real mean = EstimateMean(cores).mean;
+  if (!(mean > std::max(0.5, 0.1 * manifest.machine.cores))) return {};
+  return fmt::format("{:.1f} cores", *mean);
+}
+
+struct CellCheck {
+  const char* id;
+  Evidence (*find)(const Cell&, const Manifest&);
+  const char* finding;
+  const char* remedy;
+};
+
+constexpr CellCheck kCellChecks[] = {
+    {"writer-not-sustained", Shortfall<&Result::writer>,
+     "The background writer missed its rate, so the readers met less load than planned",
+     "Lower the writer's rate (benchmark_write_rate_limit), or use fewer threads."},
+    {"rate-not-sustained", Shortfall<&Result::rate>,
+     "The offered rate was not sustained, so latency includes a backlog that grows with the step",
+     "Set rate below the throughput that the step reached, or use more threads."},
+    {"cache-not-warm", ColdCache,
+     "Reads missed the block cache while it still had room, so they measured its filling",
+     "Lengthen the warm-up or the step. To measure misses, set cache_size below the data's size."},
+    {"drift", Drift,
+     "Throughput moved from a step's first half to its second, trial after trial, so it had not "
+     "settled",
+     "Lengthen the step with --set duration=..., and let compactions finish before it."},
+    {"more-threads-than-cores", TooManyThreads,
+     "There were more threads than cores, so latency includes waiting for a core",
+     "Use no more threads than cores, unless that waiting is what you study."},
+    {"busy-machine", BusyMachine,
+     "Other processes used CPU during the timing, which widens intervals and lowers throughput",
+     "Stop the other work, or run on a quiet machine."},
+};
+
+// Gathers the places where one problem was seen.
+class Sightings {
+ public:
+  void Add(const Comparison& comparison, const Cell& cell, const std::string& evidence = "") {
+    if (places_.empty() || places_.back().comparison != &comparison) {
+      places_.push_back({&comparison, evidence, {}});
+    }
+    std::vector<std::string>& arms = places_.back().arms;
+    if (arms.empty() || arms.back() != cell.arm) arms.push_back(cell.arm);
+  }
+
+  bool empty() const { return places_.empty(); }
+
+  // Arms are named only where some escaped. The evidence is the first arm's.
+  std::string Describe() const {
+    std::vector<std::string> names;
+    for (const auto& [comparison, evidence, arms] : places_) {
+      std::string& name = names.emplace_back(comparison->Name());
+      if (arms.size() < comparison->cells.size()) name += " with " + ListOf(arms, 2);
+      if (!evidence.empty()) name += " (" + evidence + ")";
+    }
+    return ListOf(names);
+  }
+
+ private:
+  struct Place {
+    const Comparison* comparison;
+    std::string evidence;
+    std::vector<std::string> arms;
+  };
+  std::vector<Place> places_;
+};
+
+// Failures by arm, and the drivers' own warnings by id. Each is worded as its first case was.
+std::vector<Warning> ReportedProblems(std::span<const Comparison> comparisons) {
+  std::map<std::pair<bool, std::string>, std::pair<Warning, Sightings>> problems;
+  for (const Comparison& comparison : comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      const auto add = [&](bool from_driver, const std::string& key, const Warning& warning) {
+        auto& [first, sightings] = problems[{from_driver, key}];
+        if (sightings.empty()) first = warning;
+        sightings.Add(comparison, cell);
+      };
+      if (cell.error) {
+        const std::string error = cell.error->substr(0, cell.error->find_last_not_of(". \n") + 1);
+        add(false, cell.arm,
+            {"arm-failed", fmt::format("{} failed: {}.", cell.arm, error),
+             "Mend the cause, then repeat the command with --resume. The trials that finished "
+             "still count."});
+      }
+      for (const Measurement* measurement : cell.measurements) {
+        if (!measurement->result) continue;
+        for (const Warning& item : measurement->result->warnings) add(true, item.id, item);
+      }
+    }
+  }
+  std::vector<Warning> warnings;
+  for (auto& [key, problem] : problems) {
+    problem.first.finding += " Seen in " + problem.second.Describe() + ".";
+    warnings.push_back(std::move(problem.first));
+  }
+  return warnings;
+}
+
+std::optional<Warning> MachinesDisagree(const Manifest& manifest,
+                                        std::span<const Comparison> comparisons) {
+  const double tests = comparisons.size() * (manifest.arms.size() - 1);
+  Sightings sightings;
+  for (const Comparison& comparison : comparisons) {
+    for (const Cell& cell : std::span(comparison.cells).subspan(1)) {
+      const auto by_host = LogRatiosByHost(comparison.cells[0], cell, FindMetric(manifest.metric));
+      if (by_host.size() < 2) continue;
+      std::vector<Estimate> hosts;
+      std::multimap<double, std::string> by_mean;
+      for (const auto& [host, logs] : by_host) {
+        by_mean.emplace(*hosts.emplace_back(EstimateMean(logs)).mean, host);
+      }
+      const auto& [low, low_host] = *by_mean.begin();
+      const auto& [high, high_host] = *by_mean.rbegin();
+      if (high - low < manifest.threshold) continue;
+      if (ChanceOfEqualMeans(hosts).value_or(1) >= kErrorRate / tests) continue;
+      sightings.Add(comparison, cell,
+                    fmt::format("{:.3f} on {}, {:.3f} on {}", std::exp(low), low_host,
+                                std::exp(high), high_host));
+    }
+  }
+  if (sightings.empty()) return {};
+  return Warning{"machines-disagree",
+                 "The ratio depends on the machine, so the pooled one fits none of them: " +
+                     sightings.Describe() + ".",
+                 "Report each machine's shards alone, or run every shard on one kind of machine."};
+}
+
+}  // namespace
+
+std::vector<Warning> CheckResults(const Manifest& manifest,
+                                  std::span<const Comparison> comparisons) {
+  std::vector<Warning> warnings = ReportedProblems(comparisons);
+  for (const CellCheck& check : kCellChecks) {
+    if (std::ranges::count(warnings, check.id, &Warning::id) > 0) continue;  // A driver said so.
+    Sightings sightings;
+    for (const Comparison& comparison : comparisons) {
+      for (const Cell& cell : comparison.cells) {
+        if (cell.trials == cell.invalid_trials) continue;
+        if (const Evidence found = check.find(cell, manifest))
+          sightings.Add(comparison, cell, *found);
+      }
+    }
+    if (sightings.empty()) continue;
+    warnings.push_back(
+        {check.id, fmt::format("{}: {}.", check.finding, sightings.Describe()), check.remedy});
+  }
+  if (auto warning = MachinesDisagree(manifest, comparisons)) warnings.push_back(*warning);
+  return warnings;
+}
+
+}  // namespace rocksbench

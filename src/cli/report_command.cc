@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include "analysis/analysis.h"
+#include "analysis/parsed_files.h"
+#include "commands.h"
+#include "parse/parse.h"
+#include "records/error.h"
+#include "records/text.h"
+#include "records/units.h"
+#include "report/report.h"
+#include "run/folder_reader.h"
+
+namespace rocksbench {
+namespace {
+
+struct ReportRequest {
+  std::vector<std::string> paths;
+  std::string format = "text";
+  std::optional<std::string> metric, threshold, fail_on;
+  ReportOptions options;
+};
+
+void CheckReportRequest(const ReportRequest& request) {
+  RequireKnown("format", request.format, ReportFormats());
+  if (request.metric) RequireKnown("metric", *request.metric, MetricNames());
+  if (request.fail_on) RequireKnown("--fail-on verdict", *request.fail_on, {"slower"});
+  if (!request.options.table.empty() && request.format != "csv" && request.format != "tsv") {
+    throw InputError("--table picks what TSV or CSV holds. Add --format tsv or --format csv.");
+  }
+}
+
+double ParseReportThreshold(const std::string& text) {
+  const double threshold = ParseFraction(text);
+  if (threshold < 0 || threshold >= 1) {
+    throw InputError("--threshold {} is out of range. Give one below 100%, such as 2%.", text);
+  }
+  return threshold;
+}
+
+RunData ReadReportInput(const std::vector<std::string>& paths, std::vector<ParsedDocument>& files) {
+  const auto folder = std::ranges::find_if(paths, IsResultFolder);
+  if (folder == paths.end()) {
+    for (const std::string& path : paths) files.push_back(ParseDocument(path));
+    return RunFromParsed(files);
+  }
+  if (const auto other = std::ranges::find_if_not(paths, IsResultFolder); other != paths.end()) {
+    throw InputError("{} is a result folder, but {} is not: it has no {}. Report them apart.",
+                     *folder, *other, kManifestFile);
+  }
+  return ReadShards(std::vector<std::filesystem::path>(paths.begin(), paths.end()));
+}
+
+void PrintReport(ReportRequest request) {
+  CheckReportRequest(request);
+  const Real threshold = request.threshold ? ParseReportThreshold(*request.threshold) : Real();
+  std::vector<ParsedDocument> files;
+  RunData run = ReadReportInput(request.paths, files);
+  run.manifest.metric = request.metric.value_or(run.manifest.metric);
+  run.manifest.threshold = threshold.value_or(run.manifest.threshold);
+  request.options.files = files;
+  const Rendered rendered = Render(run, request.format, request.options);
+  std::fwrite(rendered.output.data(), 1, rendered.output.size(), stdout);
+  std::fflush(stdout);
+  std::fputs(rendered.warnings.c_str(), stderr);
+  if (request.fail_on) FailOnSlower(run);
+}
+
+}  // namespace
+
+void AddReportCommand(CLI::App& app) {
+  const auto request = std::make_shared<ReportRequest>();
+  const auto one_of = [](const auto& names) { return fmt::format("{}", fmt::join(names, "|")); };
+  CLI::App& command =
+      *app.add_subcommand("report", "Report on result folders, LOGs or db_bench output");
+  command
+      .add_option("PATH", request->paths,
+                  "A result folder or its shards; or files that `parse` reads")
+      ->required();
+  command.add_option("--format", request->format, "Text by default")
+      ->type_name(one_of(ReportFormats()));
+  command
+      .add_option("--metric", request->metric, "What the verdict judges; by default, as in the run")
+      ->type_name(one_of(MetricNames()));
+  command.add_option("--threshold", request->threshold,
+                     "The least change that matters, such as 2%");
+  command.add_option("--fail-on", request->fail_on, "Exit 3 when an arm has this verdict")
+      ->type_name("slower");
+  command.add_flag("--full", request->options.full,
+                   "Keep every table and row in text and Markdown");
+  command.add_option("--table", request->options.table, "What TSV or CSV holds")
+      ->type_name(one_of(ReportTables()));
+  command.callback([request] { PrintReport(*request); });
+}
+
+}  // namespace rocksbench

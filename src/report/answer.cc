@@ -1,0 +1,224 @@
+#include "report/answer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/wording.h"
+#include "records/units.h"
+#include "report/format.h"
+
+namespace rocksbench {
+namespace {
+
+constexpr std::string_view kVerdictOrder[] = {kSlower,         kFaster, kSlightlySlower,
+                                              kSlightlyFaster, kSame,   kUnresolved};
+
+// Write amplification that is "faster" would puzzle.
+std::string VerdictInWords(std::string_view verdict, const Metric& metric) {
+  if (verdict == kSame) return "the same";
+  if (metric.higher_is_better || verdict == kUnresolved) return std::string(verdict);
+  return fmt::format("{}{}", verdict.starts_with("slightly") ? "slightly " : "",
+                     verdict.ends_with(kFaster) ? "better" : "worse");
+}
+
+std::string JudgedBy(const Analysis& analysis) {
+  const Metric& metric = FindMetric(analysis.plan.metric);
+  const std::string& baseline = analysis.plan.arms.front().name;
+  if (metric.higher_is_better) return fmt::format("Against {}", baseline);
+  return fmt::format("In {}, against {}", metric.label, baseline);
+}
+
+std::string ChangeOf(const Cell& cell, bool with_interval) {
+  if (!with_interval || !cell.ratio_low) return PercentChange(*cell.ratio);
+  return fmt::format("{}; 95% interval {} to {}", PercentChange(*cell.ratio),
+                     PercentChange(*cell.ratio_low), PercentChange(*cell.ratio_high));
+}
+
+std::string AnswerForArm(const Analysis& analysis, size_t arm) {
+  const Metric& metric = FindMetric(analysis.plan.metric);
+  const std::string& name = analysis.plan.arms[arm].name;
+  std::vector<const Comparison*> by_size;
+  for (const Comparison& comparison : analysis.comparisons) {
+    if (comparison.cells[arm].ratio) by_size.push_back(&comparison);
+  }
+  std::ranges::stable_sort(by_size, std::greater(), [&](const Comparison* comparison) {
+    return std::abs(*comparison->cells[arm].log_ratio.mean);
+  });
+  std::vector<std::string> clauses;
+  for (const std::string_view verdict : kVerdictOrder) {
+    std::vector<std::string> places;
+    for (const Comparison* comparison : by_size) {
+      const Cell& cell = comparison->cells[arm];
+      if (cell.verdict != verdict) continue;
+      places.push_back(comparison->Name());
+      // An unresolved ratio is worth a mention only where there is nothing better.
+      const bool sized = verdict == kUnresolved ? analysis.intervals == 0 : verdict != kSame;
+      const bool alone = by_size.size() == 1;
+      if (sized || alone) places.back() += " (" + ChangeOf(cell, alone) + ")";
+    }
+    if (!places.empty())
+      clauses.push_back(VerdictInWords(verdict, metric) + " in " + ListOf(places));
+  }
+  if (clauses.empty()) {
+    return fmt::format("{} could not be compared: no trial has valid {} for it and for {}.", name,
+                       metric.label, analysis.plan.arms.front().name);
+  }
+  return fmt::format("{}, {} is {}.", JudgedBy(analysis), name, fmt::join(clauses, "; "));
+}
+
+std::string AnswerForManyArms(const Analysis& analysis) {
+  const Metric& metric = FindMetric(analysis.plan.metric);
+  std::map<std::string_view, int64_t> counts;
+  std::map<std::string_view, std::pair<double, std::string>> largest;
+  for (const Comparison& comparison : analysis.comparisons) {
+    for (const Cell& cell : std::span(comparison.cells).subspan(1)) {
+      if (!cell.verdict) continue;
+      ++counts[*cell.verdict];
+      auto& [size, place] = largest[*cell.verdict];
+      if (std::abs(*cell.log_ratio.mean) <= size) continue;
+      size = std::abs(*cell.log_ratio.mean);
+      place = fmt::format("{} in {} ({})", cell.arm, comparison.Name(), ChangeOf(cell, false));
+    }
+  }
+  if (counts.empty()) return fmt::format("No arm has valid {} to compare.", metric.label);
+  std::vector<std::string> tally;
+  for (const std::string_view verdict : kVerdictOrder) {
+    if (!counts.contains(verdict)) continue;
+    tally.push_back(fmt::format("{} {} {}", counts[verdict], counts[verdict] == 1 ? "is" : "are",
+                                VerdictInWords(verdict, metric)));
+  }
+  std::string text =
+      fmt::format("{}, of the other arms' results {}.", JudgedBy(analysis), ListOf(tally, 6));
+  if (largest.contains(kSlower)) text += " The largest loss: " + largest[kSlower].second + ".";
+  if (largest.contains(kFaster)) text += " The largest gain: " + largest[kFaster].second + ".";
+  return text;
+}
+
+std::string AnswerForOneArm(const Analysis& analysis) {
+  const Metric& metric = FindMetric(analysis.plan.metric);
+  std::vector<std::string> values;
+  for (const Comparison& comparison : analysis.comparisons) {
+    if (const Real value = comparison.cells.front().value) {
+      values.push_back(fmt::format("{}{} in {}",
+                                   FormatFigure(FindFigure(metric.figure).unit, value),
+                                   metric.higher_is_better ? " ops/s" : "", comparison.Name()));
+    }
+  }
+  if (values.empty()) return fmt::format("No step has valid {}.", metric.label);
+  return fmt::format("The {} was {}. With one arm there is nothing to compare.", metric.label,
+                     ListOf(values, 7));
+}
+
+std::string HowToSettle(const Analysis& analysis) {
+  double seconds = 0;
+  int64_t unresolved = 0, estimated = 0;
+  for (const Comparison& comparison : analysis.comparisons) {
+    Real longest;  // A trial serves every arm.
+    for (const Cell& cell : comparison.cells) {
+      unresolved += cell.verdict == kUnresolved ? 1 : 0;
+      estimated += cell.more_seconds ? 1 : 0;
+      longest = std::max(longest, cell.more_seconds);
+    }
+    seconds += longest.value_or(0);
+  }
+  if (unresolved == 0) return "";
+  if (analysis.intervals == 0) {
+    return "One trial cannot tell a change from noise; `rocksbench run --trials N` can.";
+  }
+  if (estimated == 0) return "What is unresolved needs more trials.";
+  return fmt::format(
+      "About {} more would settle {} unresolved; raise --budget or --trials.",
+      FormatSeconds(std::ceil(seconds)),
+      estimated == unresolved ? "what is" : fmt::format("{} of the {}", estimated, unresolved));
+}
+
+std::string OtherCauses(const Analysis& analysis) {
+  std::vector<std::string> names;
+  for (const Difference& difference : analysis.differences) {
+    if (difference.kind != "build" || difference.name == "release") continue;
+    if (names.empty() || names.back() != difference.name) names.push_back(difference.name);
+  }
+  if (names.empty()) return "";
+  return fmt::format("The builds also differ in {}, which may be the cause.", ListOf(names));
+}
+
+std::string AnswerForResolution(const Resolution& row) {
+  return fmt::format(
+      "In {} of {}, this machine measures a ratio to ±{:.1f}%, and detects a change "
+      "of {:.1f}% nine times in ten.",
+      FormatSeconds(row.seconds), row.step, *row.half_width * 100, *row.detectable * 100);
+}
+
+}  // namespace
+
+std::vector<std::string> AnswerFor(const Analysis& analysis) {
+  constexpr size_t kMostArmsInWords = 4;
+  constexpr double kMinute = 60;
+  if (analysis.comparisons.empty()) return {"There are no results yet."};
+  const size_t arms = analysis.plan.arms.size();
+  if (arms == 1) return {AnswerForOneArm(analysis)};
+  std::vector<std::string> answer;
+  std::string_view step;
+  for (const Resolution& row : analysis.resolution) {
+    if (!row.half_width || row.seconds < kMinute || row.step == step) continue;
+    answer.push_back(AnswerForResolution(row));
+    step = row.step;
+  }
+  if (arms > kMostArmsInWords) {
+    answer.push_back(AnswerForManyArms(analysis));
+  } else {
+    for (size_t arm = 1; arm < arms; ++arm) answer.push_back(AnswerForArm(analysis, arm));
+  }
+  answer.push_back(OtherCauses(analysis));
+  answer.push_back(HowToSettle(analysis));
+  std::erase(answer, "");
+  return answer;
+}
+
+std::string AnswerFor(const LogSummary& log) {
+  std::string text = log.file + ": ";
+  if (!(log.write_bytes > 0)) {
+    text += "it shows no bytes flushed or compacted.";
+  } else {
+    text += fmt::format("flushes and compactions wrote {}", FormatBytes(*log.write_bytes));
+    if (log.w_amp) {
+      text += fmt::format(" for {} ingested, a write amplification of {:.1f}",
+                          FormatBytes(*log.ingest_bytes), *log.w_amp);
+    } else if (log.w_amp_of_flushed) {
+      text += fmt::format(", {:.1f} times what was flushed", *log.w_amp_of_flushed);
+    }
+    text += ".";
+  }
+  double most = 0;
+  std::string busiest;
+  for (const FamilySummary& family : log.column_families) {
+    for (const LevelFigures& level : family.levels) {
+      if (!(level.seconds > most)) continue;
+      most = *level.seconds;
+      busiest = level.level + (log.column_families.size() > 1 ? " of " + family.column_family : "");
+    }
+  }
+  if (most > 0) {
+    text += fmt::format(" Jobs into {} took the most time: {:.0f}% of {}.", busiest,
+                        100 * most / *log.job_seconds, FormatSeconds(*log.job_seconds));
+  }
+  if (log.stall_seconds > 0) {
+    text += " Writes stalled for " + FormatSeconds(*log.stall_seconds);
+    if (const Real share = Divide(log.stall_seconds, log.uptime_seconds)) {
+      text += fmt::format(" ({} of the time)", FormatFigure(Unit::kShare, share));
+    }
+    text += ".";
+  }
+  if (!log.stall_causes.empty()) {
+    const StallCause& first = log.stall_causes.front();
+    text += fmt::format(" The commonest cause of stalls is {}.", first.cause);
+    if (!first.remedy.empty()) text += " " + first.remedy;
+  } else if (log.stall_seconds == 0) {
+    text += " Writes did not stall.";
+  }
+  return text;
+}
+
+}  // namespace rocksbench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/log_summary.h"
+
+namespace rocksbench {
+
+// What was found, in a few plain sentences.
+std::vector<std::string> AnswerFor(const Analysis& analysis);
+std::string AnswerFor(const LogSummary& log);
+
+}  // namespace rocksbench

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/wording.h"
+#include "report/format.h"
+#include "report/tables.h"
+
+namespace rocksbench {
+namespace {
+
+std::string ChangeInNanoseconds(double before, double after, bool changed) {
+  return changed ? fmt::format("{:+.0f}", after - before) : "";
+}
+
+}  // namespace
+
+Table DifferencesTable(const RunView& view) {
+  constexpr size_t kBriefRows = 20;
+  const Manifest& plan = view.analysis.plan;
+  std::map<std::string_view, std::string_view> labels;
+  for (size_t i = 0; i < plan.arms.size(); ++i) labels[plan.arms[i].name] = view.arms.labels[i];
+  std::set<std::string_view> steps;
+  for (const Comparison& comparison : view.analysis.comparisons) steps.insert(comparison.step);
+
+  Table table{"What differs, in effect",
+              {{"setting", false}, {"baseline", false}, {"other", false}, {"in", false}}};
+  size_t on_both_sides = 0;
+  for (const Difference& difference : view.analysis.differences) {
+    std::vector<std::string> arms;
+    arms.reserve(difference.arms.size());
+    for (const std::string& arm : difference.arms) arms.emplace_back(labels[arm]);
+    // Arms that are named for their releases need no row to say so.
+    if (difference.name == "release" &&
+        difference.arms.front().find(difference.value.value_or("")) != std::string::npos)
+      continue;
+    std::vector<std::string> places;
+    if (arms.size() + 1 < plan.arms.size()) places.push_back(ListOf(arms, 3));
+    if (difference.steps.size() < steps.size()) places.push_back(ListOf(difference.steps, 2));
+    table.rows.push_back({"",
+                          {{difference.name},
+                           {difference.baseline.value_or("(absent)")},
+                           {difference.value.value_or("(absent)")},
+                           {fmt::format("{}", fmt::join(places, ": "))}}});
+    if (difference.baseline && difference.value) ++on_both_sides;
+  }
+  table.brief_rows = std::min(on_both_sides, kBriefRows);
+  return table;
+}
+
+Table FunctionsTable(const RunView& view) {
+  Table table{"Functions whose cost changed most, in ns for each operation",
+              {{"function", false}, {"self"}, {"change"}, {"inclusive"}, {"change"}}};
+  for (const ProfileSummary& profile : view.analysis.profiles) {
+    if (!profile.compared) continue;
+    const std::string group =
+        Comparison{profile.step, profile.condition}.Name() + ", " + profile.arm;
+    for (const FunctionChange& change : profile.changes) {
+      table.rows.push_back(
+          {group,
+           {{change.function},
+            {fmt::format("{:.0f}", change.self_ns)},
+            {ChangeInNanoseconds(change.baseline_self_ns, change.self_ns, change.self_changed)},
+            {fmt::format("{:.0f}", change.inclusive_ns)},
+            {ChangeInNanoseconds(change.baseline_inclusive_ns, change.inclusive_ns,
+                                 change.inclusive_changed)}}});
+    }
+    if (profile.changes.empty()) {
+      table.rows.push_back({group, {{"(nothing changed beyond noise)"}, {}, {}, {}, {}}});
+    }
+  }
+  table.footnotes = {"Changes are from the baseline. Those within sampling noise are left out."};
+  return table;
+}
+
+Table ProfileTable(const RunView& view) {
+  std::set<std::string> roles;
+  for (const ProfileSummary& profile : view.analysis.profiles) {
+    for (const auto& [role, cost] : profile.ns_per_op_by_role) roles.insert(role);
+  }
+  std::vector<Column> columns = {{"instructions"}, {"cycles"}};
+  for (const std::string& role : roles) columns.push_back({role});
+  return CellTable(
+      view, "Profiled cost of each operation, by thread", columns,
+      [&](const Comparison&, const Cell& cell) {
+        if (cell.profile == nullptr) return std::vector<Entry>();
+        std::vector<Entry> row = {{FormatFigure(Unit::kAmount, cell.profile->instructions_per_op)},
+                                  {FormatFigure(Unit::kAmount, cell.profile->cycles_per_op)}};
+        std::map<std::string, double> costs = CostByRole(*cell.profile);
+        for (const std::string& role : roles) {
+          row.push_back(
+              {costs.contains(role) ? FormatFigure(Unit::kNanoseconds, costs[role]) : ""});
+        }
+        return row;
+      });
+}
+
+}  // namespace rocksbench

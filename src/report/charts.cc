@@ -1,0 +1,275 @@
+#include "report/charts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace rocksbench {
+namespace {
+
+constexpr size_t kMostCharts = 36, kMostTimelinePoints = 240;
+
+std::string ChartUnit(Unit unit) {
+  return unit == Unit::kNanoseconds ? "nanoseconds" : unit == Unit::kFactor ? "factor" : "amount";
+}
+
+Section ChartSection(std::string caption, std::vector<Chart> charts) {
+  for (Chart& chart : charts) {
+    std::erase_if(chart.series, [](const Series& series) {
+      return std::ranges::none_of(series.points, [](const Point& p) { return p.y.has_value(); });
+    });
+  }
+  std::erase_if(charts, [](const Chart& chart) { return chart.series.empty(); });
+  if (charts.empty()) return {};
+  if (charts.size() > kMostCharts) {
+    caption +=
+        fmt::format(" Only the first {} of {} charts are drawn.", kMostCharts, charts.size());
+    charts.resize(kMostCharts);
+  }
+  return {.caption = std::move(caption), .charts = std::move(charts)};
+}
+
+// A series for each arm, named so that a bare value such as "1" says what it is.
+Chart WithArms(const RunView& view, Chart chart) {
+  for (const std::string& label : view.arms.labels) {
+    const std::string& name = view.analysis.plan.arms[chart.series.size()].name;
+    const bool bare =
+        !view.arms.lettered && std::isalpha(static_cast<unsigned char>(label[0])) == 0;
+    chart.series.push_back({bare ? name : label, std::ssize(chart.series)});
+  }
+  return chart;
+}
+
+// The steps that ran under several conditions, each with its comparisons.
+std::vector<std::span<const Comparison>> StepsAcrossConditions(const Analysis& analysis) {
+  std::vector<std::span<const Comparison>> steps;
+  for (auto first = analysis.comparisons.begin(); first != analysis.comparisons.end();) {
+    const auto end = std::find_if(first, analysis.comparisons.end(),
+                                  [&](const Comparison& next) { return next.step != first->step; });
+    if (end - first > 1) steps.emplace_back(first, end);
+    first = end;
+  }
+  return steps;
+}
+
+// One chart for each step and condition, with points(cell) as each arm's series.
+std::vector<Chart> ChartsByComparison(const RunView& view, const Chart& blank, auto&& points) {
+  std::vector<Chart> charts;
+  for (const Comparison& comparison : view.analysis.comparisons) {
+    Chart& chart = charts.emplace_back(WithArms(view, blank));
+    chart.title = comparison.Name();
+    for (size_t arm = 0; arm < comparison.cells.size(); ++arm) {
+      chart.series[arm].points = points(comparison.cells[arm]);
+    }
+  }
+  return charts;
+}
+
+}  // namespace
+
+std::vector<Point> Thinned(const std::vector<Point>& points, size_t most) {
+  if (points.size() <= most) return points;
+  std::vector<Point> thinned;
+  for (size_t i = 0; i < most; ++i) {
+    const size_t from = i * points.size() / most, to = (i + 1) * points.size() / most;
+    Point merged{.x = points[to - 1].x, .y = 0};
+    double lowest = *points[from].y;
+    for (const Point& point : std::span(points).subspan(from, to - from)) {
+      *merged.y += *point.y / (to - from);
+      lowest = std::min(lowest, *point.y);
+      merged.stall |= point.stall;
+      merged.compaction |= point.compaction;
+    }
+    if (merged.stall) merged.y = lowest;
+    thinned.push_back(merged);
+  }
+  return thinned;
+}
+
+Section RatioCharts(const RunView& view) {
+  constexpr size_t kMostRowsInOne = 24;
+  const Analysis& analysis = view.analysis;
+  if (analysis.plan.arms.size() < 2) return {};
+  const Metric& metric = FindMetric(analysis.plan.metric);
+  const Chart blank =
+      WithArms(view, {.kind = "ratios",
+                      .y_label = fmt::format("{} over the baseline's ({} is better)", metric.label,
+                                             metric.higher_is_better ? "higher" : "lower"),
+                      .unit = "factor",
+                      .threshold = analysis.plan.threshold});
+  // Few arms share one chart with a row for each step; many get a chart for each step.
+  const size_t others = analysis.plan.arms.size() - 1;
+  const bool one_chart =
+      others == 1 || (others <= 3 && others * analysis.comparisons.size() <= kMostRowsInOne);
+  std::vector<Chart> charts;
+  for (const Comparison& comparison : analysis.comparisons) {
+    if (!one_chart || charts.empty() || charts.back().categories.size() == kMostRowsInOne) {
+      charts.push_back(blank);
+    }
+    Chart& chart = charts.back();
+    chart.title = one_chart ? "Against " + analysis.plan.arms.front().name : comparison.Name();
+    if (one_chart) chart.categories.push_back(comparison.Name());
+    for (size_t arm = 1; arm <= others; ++arm) {
+      const Cell& cell = comparison.cells[arm];
+      if (!one_chart) chart.categories.push_back(chart.series[arm].name);
+      chart.series[arm].points.push_back(
+          {chart.categories.size() - 1.0, cell.ratio, cell.ratio_low, cell.ratio_high});
+    }
+  }
+  return ChartSection(
+      fmt::format(
+          "Each mark is a ratio to the baseline, and its line the 95% interval. The band is "
+          "the threshold of ±{:g}%.",
+          analysis.plan.threshold * 100),
+      std::move(charts));
+}
+
+Section ScalingCharts(const RunView& view) {
+  const Figure& judged = FindFigure(FindMetric(view.analysis.plan.metric).figure);
+  std::vector<Chart> charts;
+  for (const std::span<const Comparison> step : StepsAcrossConditions(view.analysis)) {
+    Chart& chart = charts.emplace_back(WithArms(view, {.kind = "lines",
+                                                       .title = step.front().step,
+                                                       .y_label = std::string(judged.heading),
+                                                       .unit = ChartUnit(judged.unit)}));
+    for (const Comparison& comparison : step) {
+      for (size_t arm = 0; arm < comparison.cells.size(); ++arm) {
+        chart.series[arm].points.push_back(
+            {static_cast<double>(chart.categories.size()), comparison.cells[arm].value});
+      }
+      chart.categories.push_back(comparison.condition);
+    }
+  }
+  return ChartSection("Means over the trials, under each condition.", std::move(charts));
+}
+
+Section LoadCharts(const RunView& view) {
+  std::vector<Chart> charts;
+  for (const std::span<const Comparison> step : StepsAcrossConditions(view.analysis)) {
+    // Conditions that differ in more than their rate do not belong on one curve.
+    std::map<std::string, std::map<double, const Comparison*>> curves;
+    for (const Comparison& comparison : step) {
+      const Real offered = MeanOf(comparison.cells.front(), "target_ops_per_sec");
+      const auto& conditions = view.analysis.plan.conditions;
+      const auto condition = std::ranges::find(conditions, comparison.condition, &Condition::name);
+      if (!offered || condition == conditions.end()) continue;
+      std::string title = comparison.step;
+      for (const auto& [flag, value] : condition->flags) {
+        if (flag != "rate") title += fmt::format(" {}={}", flag, value);
+      }
+      curves[title][*offered] = &comparison;
+    }
+    for (const auto& [title, by_load] : curves) {
+      for (const std::string percentile : {"p50", "p99"}) {
+        if (by_load.size() < 2) continue;
+        Chart chart = WithArms(view, {.kind = "lines",
+                                      .title = fmt::format("{}: {}", title, percentile),
+                                      .x_label = "offered ops/s",
+                                      .y_label = percentile,
+                                      .unit = "nanoseconds",
+                                      .logarithmic = true});
+        for (size_t arm = 0; arm < view.arms.labels.size(); ++arm) {
+          Series service{chart.series[arm].name + ", service time", chart.series[arm].style, true};
+          for (const auto& [offered, comparison] : by_load) {
+            const Cell& cell = comparison->cells[arm];
+            chart.series[arm].points.push_back({offered, MeanOf(cell, percentile + "_ns")});
+            service.points.push_back({offered, MeanOf(cell, "service_" + percentile + "_ns")});
+          }
+          chart.series.push_back(std::move(service));
+        }
+        charts.push_back(std::move(chart));
+      }
+    }
+  }
+  return ChartSection(
+      "Solid lines run from each operation's scheduled start, and dashed ones from its real start. "
+      "The gap between them is queueing.",
+      std::move(charts));
+}
+
+Section PercentileCharts(const RunView& view) {
+  const std::vector<std::string> figures = {"p50_ns",  "p75_ns",   "p99_ns",
+                                            "p999_ns", "p9999_ns", "max_ns"};
+  Chart blank{.kind = "lines", .unit = "nanoseconds", .logarithmic = true};
+  for (const std::string& name : figures) blank.categories.emplace_back(FindFigure(name).heading);
+  return ChartSection("Each percentile is a mean over the trials. The scale is logarithmic.",
+                      ChartsByComparison(view, blank, [&](const Cell& cell) {
+                        std::vector<Point> points(figures.size());
+                        for (size_t i = 0; i < figures.size(); ++i) {
+                          points[i] = {static_cast<double>(i), MeanOf(cell, figures[i])};
+                        }
+                        return points;
+                      }));
+}
+
+Section TimelineCharts(const RunView& view) {
+  const Chart blank{.kind = "timeline", .x_label = "seconds", .y_label = "ops/s", .unit = "amount"};
+  return ChartSection(
+      "The first trial of each arm. A cross marks a write stall, and a tick on the axis a finished "
+      "compaction.",
+      ChartsByComparison(view, blank, [](const Cell& cell) {
+        std::vector<Point> points;
+        if (cell.detail == nullptr || cell.detail->intervals.size() < 2) return points;
+        for (const Interval& interval : cell.detail->intervals) {
+          points.push_back({.x = interval.end_seconds,
+                            .y = interval.ops_per_sec,
+                            .stall = interval.stall_seconds > 0,
+                            .compaction = interval.compactions > 0});
+        }
+        return Thinned(points, kMostTimelinePoints);
+      }));
+}
+
+Section LevelCharts(const RunView& view) {
+  std::vector<Chart> charts;
+  for (const Comparison& comparison : view.analysis.comparisons) {
+    Chart& chart =
+        charts.emplace_back(Chart{.kind = "bars", .title = comparison.Name(), .unit = "bytes"});
+    std::map<std::string, Series, LevelOrder> levels;
+    for (const Series& arm : WithArms(view, {}).series) {
+      for (const LevelFigures& level : MeanLevels(comparison.cells[arm.style])) {
+        if (!(level.write_bytes > 0)) continue;
+        levels[level.level].points.push_back({static_cast<double>(arm.style), level.write_bytes});
+      }
+      chart.categories.push_back(arm.name);
+    }
+    for (auto& [name, series] : levels) {
+      chart.series.push_back({name, std::ssize(chart.series), false, std::move(series.points)});
+    }
+  }
+  return ChartSection("Bytes that flushes and compactions wrote to each level in one trial.",
+                      std::move(charts));
+}
+
+Section LogCharts(const LogSummary& log) {
+  Chart bytes{.kind = "bars", .title = "Bytes written to each level", .unit = "bytes"};
+  Chart time{.kind = "bars", .title = "Job time by output level", .unit = "nanoseconds"};
+  std::set<std::string, LevelOrder> names;
+  for (const FamilySummary& family : log.column_families) {
+    for (const LevelFigures& level : family.levels) names.insert(level.level);
+  }
+  bytes.categories = time.categories = {names.begin(), names.end()};
+  for (const FamilySummary& family : log.column_families) {
+    bytes.series.push_back({family.column_family, std::ssize(bytes.series)});
+    time.series.push_back({family.column_family, std::ssize(time.series)});
+    for (const LevelFigures& level : family.levels) {
+      const double row = std::distance(names.begin(), names.find(level.level));
+      if (level.write_bytes > 0) bytes.series.back().points.push_back({row, level.write_bytes});
+      if (level.seconds > 0) time.series.back().points.push_back({row, *level.seconds * 1e9});
+    }
+  }
+  Chart activity{.kind = "timeline",
+                 .title = "Flush and compaction output; a cross marks a stall",
+                 .x_label = "seconds since the first event",
+                 .y_label = "bytes/s",
+                 .unit = "bytes",
+                 .series = {{"written"}}};
+  for (const LogStretch& stretch : log.activity) {
+    activity.series[0].points.push_back(
+        {.x = stretch.end_seconds, .y = stretch.write_bytes_per_sec, .stall = stretch.stalled});
+  }
+  return ChartSection("", {std::move(bytes), std::move(time), std::move(activity)});
+}
+
+}  // namespace rocksbench

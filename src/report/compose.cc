@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <set>
+
+#include "analysis/wording.h"
+#include "records/units.h"
+#include "report/charts.h"
+#include "report/findings.h"
+#include "report/format.h"
+#include "report/tables.h"
+
+namespace rocksbench {
+namespace {
+
+std::string ShellCommand(std::vector<std::string> words) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%@").find(c) != std::string_view::npos;
+  };
+  for (std::string& word : words) {
+    if (!word.empty() && std::ranges::all_of(word, plain)) continue;
+    word = "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string Circumstances(const Findings& findings) {
+  const Analysis& analysis = findings.analysis;
+  std::vector<std::string> releases, parts;
+  const auto add = [&](const std::string& release) {
+    if (!release.empty() && std::ranges::count(releases, release) == 0) releases.push_back(release);
+  };
+  for (const Comparison& comparison : analysis.comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      if (cell.detail != nullptr) add(cell.detail->context.release);
+    }
+  }
+  for (const LogSummary& log : findings.logs) add(log.rocksdb_version.value_or(""));
+  std::erase(releases, "?");
+  if (!releases.empty()) parts.push_back("RocksDB " + ListOf(releases));
+  const Machine& machine = analysis.plan.machine;
+  if (analysis.hosts.size() > 1) {
+    parts.push_back(CountOf(analysis.hosts.size(), "machine"));
+  } else if (machine.cores > 0) {
+    parts.push_back(
+        fmt::format("{}, {}", CountOf(machine.cores, "core"), FormatBytes(machine.memory_bytes)));
+  }
+  if (!analysis.plan.plan_id.empty()) {
+    parts.push_back(fmt::format("{} in all, {} measured", FormatSeconds(analysis.seconds.total),
+                                FormatSeconds(analysis.seconds.measured)));
+  }
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+Table MachineTable(const Analysis& analysis) {
+  const Machine& machine = analysis.plan.machine;
+  if (machine.cores == 0) return {};
+  Table table{"Machine", {{"property", false}, {"value", false}}, {}, {}, 0};
+  const auto add = [&](const char* name, const std::string& value) {
+    if (!value.empty()) table.rows.push_back({"", {{name}, {value}}});
+  };
+  add("host", machine.host);
+  add("CPU", fmt::format("{}, {}", machine.cpu, CountOf(machine.cores, "core")));
+  add("memory", FormatBytes(machine.memory_bytes));
+  add("kernel", machine.kernel);
+  add("started", analysis.plan.started);
+  if (analysis.hosts.size() > 1) add("all hosts", ListOf(analysis.hosts, 20));
+  return table;
+}
+
+void AddFlameGraphs(const Analysis& analysis, Section& section) {
+  constexpr size_t kMostBytes = 32 << 20;  // Beyond it, a page is too large to pass around.
+  size_t bytes = 0;
+  int64_t left_out = 0;
+  const auto add = [&](const std::string& title, const std::string& svg) {
+    if (svg.empty()) return;
+    if (bytes + svg.size() > kMostBytes) {
+      ++left_out;
+      return;
+    }
+    bytes += svg.size();
+    section.pictures.push_back({title, svg});
+  };
+  for (const Comparison& comparison : analysis.comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      if (cell.profile == nullptr) continue;
+      const std::string name = comparison.Name() + ", " + cell.arm;
+      add("Flame graph: " + name, cell.profile->flame_svg);
+      add("Difference from the baseline: " + name, cell.profile->differential_svg);
+    }
+  }
+  if (left_out > 0) {
+    section.caption = fmt::format("The result folder has {} in {}/.",
+                                  CountOf(left_out, "more flame graph"), kProfilesFolder);
+  }
+}
+
+std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
+  constexpr size_t kMostResultRows = 60;
+  const RunView view{analysis, LabelArms(analysis.plan.arms)};
+  const auto section = [&](const char* title, Section (*draw)(const RunView&),
+                           std::vector<Table> tables) {
+    Section made = with_charts && draw != nullptr ? draw(view) : Section();
+    made.title = title;
+    made.tables = std::move(tables);
+    return made;
+  };
+  std::vector<Table> results = {LegendTable(view), ResultsTable(view)};
+  const bool too_long =
+      results.back().rows.size() > kMostResultRows && analysis.plan.arms.size() > 2;
+  if (too_long) results.back().brief_rows = 0;
+  if (too_long || view.Wants("relative")) results.push_back(RelativeTable(view));
+  results.push_back(ResolutionTable(view));
+
+  std::vector<Table> writes = LevelTables(view);
+  writes.insert(writes.begin(), FigureTable(view, "compaction"));
+  writes.push_back(FigureTable(view, "wal"));
+
+  Section profiles = section("Profiles", nullptr, {ProfileTable(view), FunctionsTable(view)});
+  AddFlameGraphs(analysis, profiles);
+
+  return {section("Results", RatioCharts, std::move(results)),
+          section("Scaling", ScalingCharts, {}),
+          section("Latency against load", LoadCharts, {FigureTable(view, "load")}),
+          section("Latency", PercentileCharts, {FigureTable(view, "latency")}),
+          section("Throughput over time", TimelineCharts, {}),
+          section("IO by level", LevelCharts, std::move(writes)),
+          section("Other figures", nullptr,
+                  {FigureTable(view, "background"), FigureTable(view, "reads"),
+                   FigureTable(view, "io"), CountersTable(view)}),
+          section("Options and builds", nullptr, {DifferencesTable(view)}),
+          std::move(profiles)};
+}
+
+}  // namespace
+
+Document Compose(const Findings& findings, bool with_charts) {
+  const Analysis& analysis = findings.analysis;
+  Document document{.title = analysis.plan.title.empty() ? "rocksbench" : analysis.plan.title,
+                    .subtitle = Circumstances(findings),
+                    .answer = findings.answer,
+                    .warnings = analysis.warnings,
+                    .notes = analysis.notes,
+                    .command = ShellCommand(analysis.plan.command)};
+  if (!analysis.comparisons.empty()) document.sections = RunSections(analysis, with_charts);
+  for (const LogSummary& log : findings.logs) {
+    Section section = with_charts ? LogCharts(log) : Section();
+    section.title = log.file;
+    section.tables = LogTables(log);
+    document.sections.push_back(std::move(section));
+  }
+  document.sections.push_back({.title = "Machine", .tables = {MachineTable(analysis)}});
+  for (Section& section : document.sections) {
+    for (Table& table : section.tables) DropEmptyColumns(table);
+    std::erase_if(section.tables, [](const Table& table) {
+      return table.rows.empty() || table.columns.size() < 2;
+    });
+  }
+  std::erase_if(document.sections, [](const Section& section) {
+    return section.tables.empty() && section.charts.empty() && section.pictures.empty();
+  });
+  return document;
+}
+
+}  // namespace rocksbench

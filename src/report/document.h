@@ -1,0 +1,97 @@
+#pragma once
+
+#include <vector>
+
+#include "records/fields.h"
+#include "records/warning.h"
+
+// A report for people, before it is given a format. Every string is plain text.
+namespace rocksbench {
+
+enum class Tone { kPlain, kGood, kBad };
+
+struct Entry {
+  std::string text;
+  Tone tone = Tone::kPlain;  // It only repeats what the text says.
+};
+
+struct Column {
+  std::string heading;
+  bool numeric = true;
+};
+
+struct Row {
+  std::string group;  // A heading that neighbouring rows share; it may be empty.
+  std::vector<Entry> entries;
+};
+
+// The first column names the rows.
+struct Table {
+  std::string title;
+  std::vector<Column> columns;
+  std::vector<Row> rows;
+  std::vector<std::string> footnotes;
+  size_t brief_rows = 60;  // What a terminal shows. With none, other formats fold the table away.
+};
+
+struct Point {
+  double x = 0;  // In a chart with categories, the index of one.
+  Real y;
+  Real low, high;
+  bool stall = false, compaction = false;
+  ROCKSBENCH_FIELDS(x, y, low, high, stall, compaction)
+};
+
+struct Series {
+  std::string name;
+  int64_t style = 0;  // Picks the colour and the marker, so that an arm keeps them in every chart.
+  bool dashed = false;
+  std::vector<Point> points;
+  ROCKSBENCH_FIELDS(name, style, dashed, points)
+};
+
+// assets/report.js draws these.
+struct Chart {
+  std::string kind;  // "ratios", "lines", "timeline" or "bars"
+  std::string title;
+  std::string x_label, y_label;
+  std::string unit;  // Of y: "amount", "bytes", "nanoseconds" or "factor".
+  bool logarithmic = false;
+  Real threshold;
+  std::vector<std::string> categories;  // Empty when x is a number.
+  std::vector<Series> series;
+  ROCKSBENCH_FIELDS(kind, title, x_label, y_label, unit, logarithmic, threshold, categories, series)
+};
+
+struct Picture {
+  std::string title;
+  std::string_view svg;
+};
+
+// Only the HTML page shows a section's title, caption, charts and pictures.
+struct Section {
+  std::string title;
+  std::string caption;
+  std::vector<Chart> charts;
+  std::vector<Table> tables;
+  std::vector<Picture> pictures;
+};
+
+struct Document {
+  std::string title;
+  std::string subtitle;
+  std::vector<std::string> answer;  // Paragraphs.
+  std::vector<Warning> warnings;
+  std::vector<std::string> notes;
+  std::vector<Section> sections;
+  std::string command;  // For a shell; empty when unknown.
+};
+
+// Warnings are left to WarningsAsText. Unless `full`, tables stop at their brief_rows.
+std::string AsText(const Document& document, bool full);
+std::string WarningsAsText(const std::vector<Warning>& warnings);
+// Unless `full`, it leaves out what would not fit in a GitHub comment.
+std::string AsMarkdown(const Document& document, bool full);
+std::string AsHtml(const Document& document);
+
+}  // namespace rocksbench

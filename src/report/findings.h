@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/log_summary.h"
+#include "records/table.h"
+#include "report/document.h"
+
+namespace rocksbench {
+
+// All that a report says, in any format.
+struct Findings {
+  Analysis analysis;
+  std::vector<LogSummary> logs;
+  std::vector<std::string> answer;
+};
+
+// compose.cc. The document points into the run's profiles.
+Document Compose(const Findings& findings, bool with_charts);
+
+// data.cc
+std::string AsJson(const Findings& findings);
+std::string AsRows(const Findings& findings, std::string_view table, TableFormat format);
+
+}  // namespace rocksbench
