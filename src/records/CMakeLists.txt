@@ -1,2 +1,1 @@
-find_package(Boost REQUIRED)
 rocksbench_module(records PUBLIC fmt::fmt nlohmann_json::nlohmann_json Boost::headers)

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -27,5 +30,25 @@ class ErrorWithStatus : public Error {
 
 using RunError = ErrorWithStatus<1>;    // A run failed.
 using InputError = ErrorWithStatus<2>;  // Bad usage or input.
+
+inline int PrintFailure(const char* program, const std::exception& error, int status) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s: %s\n", program, error.what());
+  return status;
+}
+
+// Runs a program's body, prints what it throws, and returns the exit status.
+template <class Body>
+int RunProgram(const char* name, Body body) try {
+  body();
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw RunError("cannot write to standard output: {}", std::strerror(errno));
+  }
+  return 0;
+} catch (const Error& error) {
+  return PrintFailure(name, error, error.status());
+} catch (const std::exception& error) {
+  return PrintFailure(name, error, 1);
+}
 
 }  // namespace rocksbench

@@ -1,0 +1,13 @@
+rocksbench_module(driver USES records PUBLIC RocksDB::RocksDB)
+target_compile_definitions(rocksbench_driver PRIVATE
+  ROCKSDB_LINK="${ROCKSDB_LINK}" ROCKSDB_COMPILER="${ROCKSDB_COMPILER}")
+
+# Two units, so that adding a release keeps two cores busy.
+file(GLOB_RECURSE sources *.cc)
+file(GLOB_RECURSE workloads workloads/*.cc)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
+set_source_files_properties(${workloads} PROPERTIES UNITY_GROUP workloads)
+set_target_properties(rocksbench_driver PROPERTIES UNITY_BUILD_MODE GROUP)
+
+add_executable(rocksbench-driver main.cc)
+target_link_libraries(rocksbench-driver PRIVATE rocksbench_driver)

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rocksbench::driver {
+
+// A RocksDB release as major * 100 + minor.
+using Version = int;
+
+struct Choice {
+  std::string_view name;
+  std::string_view value;  // As RocksDB's option strings spell it; empty when it is no option.
+  Version since = 0;
+};
+
+struct FlagType {
+  enum Kind { kBool, kInteger, kReal, kSeconds, kText, kChoice, kChoiceList } kind;
+  double min = 0;
+  double max = std::numeric_limits<double>::infinity();
+  std::vector<Choice> choices;
+  bool numbered = false;  // A choice may also be given by its position.
+};
+
+// What a flag's value bears on.
+enum class Scope {
+  kFiles,    // The files that a load leaves.
+  kWork,     // Which operations run, and so what a step that writes leaves.
+  kRuntime,  // Only how fast they run.
+  kManaged,  // Paths and output, which the front end sets itself.
+};
+
+struct Flag {
+  std::string_view name;
+  FlagType type;
+  std::string_view default_value;  // db_bench 8.9's. Empty leaves it to the release.
+  Scope scope;
+  // The option that it sets, named as in Context::options but with "db." before a database option.
+  // Empty when code reads the flag instead.
+  std::string_view option;
+  std::string_view help;
+  Version since = 0;
+};
+
+struct FlagGroup {
+  std::string_view title;
+  std::vector<Flag> flags;
+  bool describes_workload = false;  // Its flags set no RocksDB option.
+};
+
+// The one table behind parsing, --help, --describe and docs/flags.md.
+const std::vector<FlagGroup>& FlagGroups();
+const std::vector<const Flag*>& AllFlags();
+
+// Throws InputError, with the nearest spelling, when there is none.
+const Flag& FindFlag(std::string_view name);
+
+// One spelling for each value: "1M" and "1000000" both give "1000000". Throws InputError.
+std::string Normalise(const Flag& flag, std::string_view text);
+
+// A normalised value as RocksDB's option strings spell it.
+std::string OptionValue(const Flag& flag, const std::string& value);
+
+}  // namespace rocksbench::driver

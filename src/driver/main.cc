@@ -1,0 +1,42 @@
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+
+#include "driver/build_info.h"
+#include "driver/clock.h"
+#include "driver/command_line.h"
+#include "driver/description.h"
+#include "driver/sequence.h"
+#include "driver/steering.h"
+#include "records/error.h"
+#include "records/json.h"
+
+int main(int argc, char** argv) {
+  using namespace rocksbench;
+  using namespace rocksbench::driver;
+  return RunProgram("rocksbench-driver", [&] {
+    std::vector<std::string> arguments(argv + 1, argv + argc);
+    const auto take = [&](const std::string& mode) {
+      return std::erase(arguments, "--" + mode) + std::erase(arguments, "-" + mode) > 0;
+    };
+    // A file that outgrows its limit should fail as an error, not end the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+    if (take("help") || take("h")) {
+      fmt::print("{}", HelpText());
+    } else if (take("version")) {
+      fmt::print("{} version {}\n", std::filesystem::path(argv[0]).filename().string(),
+                 LibraryRelease());
+    } else if (take("describe")) {
+      fmt::print("{}\n", Dump(Describe()));
+    } else if (take("reference")) {
+      fmt::print("{}", ReferencePage());
+    } else if (take("check")) {
+      ServeChecks();
+    } else {
+      const auto run = take("steer") ? ServeFrontEnd : RunSequence;
+      const Settings settings = ParseCommandLine(arguments);
+      Clock::Calibrate();
+      run(settings);
+    }
+  });
+}

@@ -1,0 +1,76 @@
+#include "driver/store.h"
+
+#include <rocksdb/listener.h>
+
+#include <algorithm>
+
+#include "driver/release.h"
+#include "driver/status.h"
+
+namespace rocksbench::driver {
+namespace {
+
+class JobCounter : public rocksdb::EventListener {
+ public:
+  explicit JobCounter(JobCounts& counts) : counts_(counts) {}
+
+  void OnFlushCompleted(rocksdb::DB* /*db*/, const rocksdb::FlushJobInfo& /*job*/) override {
+    ++counts_.flushes;
+  }
+  void OnCompactionCompleted(rocksdb::DB* /*db*/, const rocksdb::CompactionJobInfo& job) override {
+    ++counts_.compactions;
+    if (job.output_level == 0) {
+      counts_.l0_compaction_bytes +=
+          job.stats.total_output_bytes + job.stats.total_output_bytes_blob;
+    }
+  }
+
+ private:
+  JobCounts& counts_;
+};
+
+}  // namespace
+
+Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* env)
+    : config_(Configure(settings)) {
+  config_.db.env = env;
+  config_.db.listeners.push_back(std::make_shared<JobCounter>(jobs_));
+  // RocksDB opens a database only with all its families. A new one has none to list.
+  std::vector<std::string> existing;
+  rocksdb::DB::ListColumnFamilies(config_.db, path, &existing).PermitUncheckedError();
+  for (const std::string& name : existing) {
+    if (std::ranges::count(config_.families, name, &rocksdb::ColumnFamilyDescriptor::name) == 0) {
+      config_.families.emplace_back(name, config_.families[0].options);
+    }
+  }
+  const rocksdb::Status status = OpenDb(config_.db, path, config_.families, families_, db_);
+  if (status.IsInvalidArgument() || status.IsNotSupported()) {
+    throw InputError("RocksDB refuses to open the database with these options: {}",
+                     status.ToString());
+  }
+  Check(status, "open the database");
+}
+
+Store::~Store() {
+  for (rocksdb::ColumnFamilyHandle* family : families_) {
+    db_->DestroyColumnFamilyHandle(family).PermitUncheckedError();
+  }
+}
+
+int64_t Store::IntProperty(const std::string& name) const {
+  int64_t total = 0;
+  for (rocksdb::ColumnFamilyHandle* family : families_) {
+    uint64_t value = 0;
+    if (db_->GetIntProperty(family, name, &value)) total += static_cast<int64_t>(value);
+  }
+  return total;
+}
+
+TextMap Store::MapProperty(rocksdb::ColumnFamilyHandle* family, const std::string& name) const {
+  TextMap values;
+  if (!db_->GetMapProperty(family, name, &values))
+    throw RunError("RocksDB lacks the property {}", name);
+  return values;
+}
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,68 @@
+#include "driver/validation.h"
+
+#include <rocksdb/env.h>
+
+#include <set>
+
+#include "driver/perf_control.h"
+#include "driver/store.h"
+#include "records/error.h"
+
+namespace rocksbench::driver {
+namespace {
+
+void RequireConsistentWorkload(const Settings& settings) {
+  const int64_t key_size = settings.Int("key_size");
+  const int64_t keys = settings.Int("num");
+  if (key_size < 8 && keys > int64_t{1} << (8 * key_size)) {
+    throw InputError("key_size={} holds only {} distinct keys, but num is {}; raise key_size",
+                     key_size, int64_t{1} << (8 * key_size), keys);
+  }
+  if (settings.Int("value_size_min") > settings.Int("value_size_max")) {
+    throw InputError("value_size_min is above value_size_max; lower it");
+  }
+  if (settings.Int("rate") > 0 && settings.Int("benchmark_read_rate_limit") > 0) {
+    throw InputError("rate and benchmark_read_rate_limit both set the pace; give only one");
+  }
+}
+
+// Only RocksDB knows which of its options go together, so it opens an empty database in memory.
+void RequireOpenable(const Settings& settings) {
+  static std::set<std::string> accepted;
+  std::string options;
+  for (const FlagGroup& group : FlagGroups()) {
+    for (const Flag& flag : group.flags) {
+      if (group.describes_workload || flag.scope == Scope::kManaged) continue;
+      options += settings.Text(flag.name) + '\n';
+    }
+  }
+  if (accepted.contains(options)) return;
+  const std::unique_ptr<rocksdb::Env> memory(rocksdb::NewMemEnv(rocksdb::Env::Default()));
+  // The plan may be meant for a larger machine than this one.
+  const int64_t cache_size = std::min<int64_t>(settings.Int("cache_size"), 1 << 20);
+  try {
+    const Store store(settings.With({{"cache_size", std::to_string(cache_size)},
+                                     {"wal_dir", ""},
+                                     {"num_column_families", "1"}}),
+                      "/check", memory.get());
+  } catch (const RunError&) {
+    // The options passed; the in-memory file system lacks something, such as mmap.
+  }
+  accepted.insert(options);
+}
+
+}  // namespace
+
+void Validate(const Benchmark& benchmark, const Settings& settings) {
+  const Settings own = settings.Unwatched().WithDefaults(benchmark.defaults);
+  RequireConsistentWorkload(own);
+  RequireOpenable(own);
+  const PerfControl usable(own.Text("perf_control"));
+  if (benchmark.validate != nullptr) benchmark.validate(own);
+  if (benchmark.single_action && benchmark.info.measured && own.Int("rate") > 0) {
+    throw InputError("{} is one action, so it cannot run at a rate; drop rate",
+                     benchmark.info.name);
+  }
+}
+
+}  // namespace rocksbench::driver

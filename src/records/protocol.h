@@ -1,0 +1,87 @@
+#pragma once
+
+#include <vector>
+
+#include "records/context.h"
+
+// What the front end and a driver say to each other. docs/architecture.md shows the exchange.
+namespace rocksbench {
+
+inline constexpr int kProtocolVersion = 1;
+
+// The key in Result::details under which a steered driver lists the flags that it had no use for.
+inline constexpr std::string_view kIgnoredFlags = "ignored_flags";
+
+struct FlagInfo {
+  std::string name;
+  std::string type;
+  std::optional<std::string> default_value;  // Empty where the release's own default applies.
+  std::vector<std::string> choices;
+  std::string group;
+  std::string help;
+  bool supported = true;
+  std::optional<std::string> since;  // The first release that has it.
+  bool shapes_files = false;
+  bool managed = false;  // The front end sets it, so a study may not.
+  ROCKSBENCH_FIELDS(name, type, default_value, choices, group, help, supported, since, shapes_files,
+                    managed)
+};
+
+struct BenchmarkInfo {
+  std::string name;
+  std::string help;
+  bool measured = true;     // False for housekeeping, which the front end does by itself.
+  bool timed = false;       // A duration can replace its count.
+  bool reads = false;       // It reads the database, so warm caches matter.
+  bool reads_only = false;  // Its own threads write nothing; a background writer may.
+  bool starts_empty = false;
+  bool leaves_state = false;           // Later steps start from what it leaves.
+  std::string needs;                   // The benchmark that makes the data it starts from, if any.
+  std::string provides;                // The benchmark whose data it makes.
+  std::vector<std::string> shaped_by;  // Further flags that shape its data.
+  ROCKSBENCH_FIELDS(name, help, measured, timed, reads, reads_only, starts_empty, leaves_state,
+                    needs, provides, shaped_by)
+};
+
+// The answer to --describe.
+struct Description {
+  static constexpr std::string_view kType = "description";
+  int64_t protocol = 0;
+  std::string release;
+  Build build;
+  std::vector<FlagInfo> flags;
+  std::vector<BenchmarkInfo> benchmarks;
+  ROCKSBENCH_FIELDS(protocol, release, build, flags, benchmarks)
+};
+
+// One benchmark with its flags: a line of --check's input.
+struct Invocation {
+  std::string benchmark;
+  TextMap flags;
+  ROCKSBENCH_FIELDS(benchmark, flags)
+  auto operator<=>(const Invocation&) const = default;
+};
+
+// A line of --check's output. Sizes and times are estimates.
+struct Assessment {
+  std::optional<std::string> error;
+  bool unsupported = false;    // The error is that this release lacks something.
+  std::string state_key;       // Equal when two invocations leave the same files.
+  std::string whole_reason;    // Why it may not be frozen between turns; empty when it may.
+  int64_t pinned_threads = 0;  // How many CPUs to give it when it only reads; otherwise 0.
+  int64_t disk_bytes = 0;      // The settled database.
+  int64_t memory_bytes = 0;
+  double seconds = 0;
+  ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, pinned_threads, disk_bytes,
+                    memory_bytes, seconds)
+};
+
+// A steered driver's first line.
+struct Hello {
+  static constexpr std::string_view kType = "hello";
+  int64_t protocol = 0;
+  int64_t pid = 0;
+  ROCKSBENCH_FIELDS(protocol, pid)
+};
+
+}  // namespace rocksbench

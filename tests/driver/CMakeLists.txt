@@ -1,0 +1,2 @@
+rocksbench_tests(driver rocksbench_driver)
+add_dependencies(driver_test rocksbench-driver)

@@ -1,0 +1,33 @@
+#include "support/driver_fixture.h"
+
+#include <algorithm>
+
+#include "records/text.h"
+
+namespace rocksbench::test {
+
+DriverRun DriverTest::Try(const std::string& flags, const Args& launcher) const {
+  const std::string json = dir_ / "records.jsonl";
+  fs::remove(json);
+  const Args own = {Program("rocksbench-driver"), "--db=" + Db(), "--json=" + json, "--seed=7"};
+  DriverRun run{Execute(launcher + own + Split(flags, ' '))};
+  if (!fs::exists(json)) return run;
+  for (const Json& record : ParseJsonLines(ReadFile(json))) {
+    if (record["type"] == "context") run.context = record.get<Context>();
+    if (record["type"] == "result") run.results.push_back(record.get<Result>());
+    if (record["type"] == "interval") run.intervals.push_back(record.get<Interval>());
+  }
+  return run;
+}
+
+DriverRun DriverTest::Drive(const std::string& flags) const {
+  DriverRun run = Try(flags);
+  if (run.status != 0) throw std::runtime_error(flags + " failed: " + run.err);
+  return run;
+}
+
+bool HasWarning(const std::vector<Warning>& warnings, std::string_view id) {
+  return std::ranges::count(warnings, id, &Warning::id) > 0;
+}
+
+}  // namespace rocksbench::test
