@@ -66,9 +66,10 @@ bool HistogramParser::Parse(std::string_view line) {
   std::string_view name;
   if (Match(line, "Microseconds per {}:", name)) {
     Open(std::string(name), {});
-  } else if (!TakePrefix(line, "** ")) {
-    return false;
-  } else if (Match(line, "File Read Latency Histogram By Level [{}] **", name)) {
+    return true;
+  }
+  if (!TakePrefix(line, "** ")) return false;
+  if (Match(line, "File Read Latency Histogram By Level [{}] **", name)) {
     family_ = name;
   } else if (Match(line, "Level {} read latency histogram", name)) {
     Open("L" + std::string(name) + " file read", family_);

@@ -65,7 +65,8 @@ ParsedSource ParseStream(const std::string& path, const RecordSink& sink) {
     while (reader.Next(line)) {
       if (kind.empty() || kind == kReport) report.Parse(line);
       if (kind != kReport) text.Parse(line);
-      if (kind.empty() && (unknown_bytes += line.text.size() + 1) > kMostUnknownBytes) {
+      if (kind.empty()) unknown_bytes += line.text.size() + 1;
+      if (unknown_bytes > kMostUnknownBytes) {
         RefuseUnknownKind(file, fmt::format(" in the first {} MiB", kMostUnknownBytes >> 20));
       }
     }
