@@ -14,7 +14,7 @@ constexpr std::string_view kHeaderNames[] = {
     "RocksDB",     "Date",        "CPU",        "CPUCache",  "Keys",
     "Values",      "Entries",     "Prefix",     "RawSize",   "Keys per prefix",
     "FileSize",    "DB path",     "Write rate", "Read rate", "Compression sampling rate",
-    "Compression", "Memtablerep", "Perf Level"};
+    "Compression", "Memtablerep", "Perf Level", "Cache type"};
 
 // Where an interval report starts in `line`.
 size_t FindInterval(std::string_view line) {
@@ -41,6 +41,12 @@ void ReadResultFigures(std::string_view text, Result& result) {
   } else if (!text.empty()) {
     result.details["remark"] = text;
   }
+}
+
+bool ReadDriverLatency(std::string_view text, Latency& latency) {
+  return Match(text, "{}mean {} p50 {} p99 {} p99.9 {} max {} micros", Skipped(),
+               FromMicros(latency.mean), FromMicros(latency.p50), FromMicros(latency.p99),
+               FromMicros(latency.p999), FromMicros(latency.max));
 }
 
 }  // namespace
@@ -85,7 +91,20 @@ std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view lin
 
 bool BenchOutputParser::Parse(std::string_view line) {
   if (line.starts_with("WARNING: Assertions are enabled")) return assertions_ = true;
-  return ParseResult(line) || ParseHeader(line);
+  return ParseResult(line) || (result_ && ParseDriverLine(line)) || ParseHeader(line);
+}
+
+bool BenchOutputParser::ParseDriverLine(std::string_view line) {
+  if (TakePrefix(line, "Latency:")) return ReadDriverLatency(line, result_->latency_ns);
+  Count ops;
+  Real rate;
+  if (!Match(line, "Writer: {} operations at {} ops/sec{}", ops, rate, line)) return false;
+  BackgroundStats writer{
+      .ops = *ops, .ops_per_sec = *rate, .sustained = !Contains(line, "NOT sustained")};
+  Match(line, " (target {},", writer.target_ops_per_sec);
+  if (!ReadDriverLatency(line, writer.latency_ns)) return false;
+  result_->writer = writer;
+  return true;
 }
 
 bool BenchOutputParser::ParseHeader(std::string_view line) {
@@ -127,7 +146,7 @@ bool BenchOutputParser::ParseResult(std::string_view line) {
   std::string_view figures;
   std::string_view name = Trim(line.substr(0, colon));
   if (name.empty() || name.ends_with(']') ||
-      !Match(line.substr(colon), ": {} micros/op{}", Scaled{result.thread_ns_per_op, 1000},
+      !Match(line.substr(colon), ": {} micros/op{}", FromMicros(result.thread_ns_per_op),
              figures)) {
     return false;
   }

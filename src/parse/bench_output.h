@@ -24,6 +24,7 @@ class BenchOutputParser {
  private:
   bool ParseHeader(std::string_view line);
   bool ParseResult(std::string_view line);
+  bool ParseDriverLine(std::string_view line);  // What rocksbench-driver adds under a result.
   bool ParseInterval(std::string_view line);
   void DropFragment();
   void Recognise();

@@ -7,8 +7,6 @@
 namespace rocksbench::parse {
 namespace {
 
-constexpr double kNanosPerMicro = 1000;
-
 std::optional<uint64_t> ReadTicker(std::string_view text) {
   if (!TakePrefix(text, "COUNT : ")) return {};
   uint64_t count = 0;
@@ -89,19 +87,19 @@ void HistogramParser::Open(std::string name, const Text& family) {
 }
 
 bool HistogramParser::ParseFigures(std::string_view line) {
-  const auto micros = [](Real& nanos) { return Scaled{nanos, kNanosPerMicro}; };
   Latency& latency = histogram_->latency_ns;
   bool whole = false;
   const bool last = TakePrefix(line, "Percentiles:");
   if (last) {
-    whole = Match(line, " P50: {} P75: {} P99: {} P99.9: {} P99.99: {}", micros(latency.p50),
-                  micros(latency.p75), micros(latency.p99), micros(latency.p999),
-                  micros(latency.p9999));
+    whole = Match(line, " P50: {} P75: {} P99: {} P99.9: {} P99.99: {}", FromMicros(latency.p50),
+                  FromMicros(latency.p75), FromMicros(latency.p99), FromMicros(latency.p999),
+                  FromMicros(latency.p9999));
   } else if (TakePrefix(line, "Count:")) {
-    whole = Match(line, "{} Average: {} StdDev: {}", histogram_->count, micros(latency.mean),
-                  micros(histogram_->stddev_ns));
+    whole = Match(line, "{} Average: {} StdDev: {}", histogram_->count, FromMicros(latency.mean),
+                  FromMicros(histogram_->stddev_ns));
   } else if (TakePrefix(line, "Min:")) {
-    whole = Match(line, "{} Median:{}Max: {}", micros(latency.min), Skipped(), micros(latency.max));
+    whole = Match(line, "{} Median:{}Max: {}", FromMicros(latency.min), Skipped(),
+                  FromMicros(latency.max));
   } else {
     return false;
   }

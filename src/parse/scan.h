@@ -71,6 +71,7 @@ struct Scaled {
   Real& value;
   double scale;
 };
+inline Scaled FromMicros(Real& nanos) { return {nanos, 1000}; }
 struct Skipped {};
 
 // The state of one call of Match.

@@ -16,7 +16,10 @@ std::string_view TakeListItem(std::string_view& text) {
 }  // namespace
 
 std::optional<CountMap> ReadOldStallCounts(std::string_view text) {
-  if (!Contains(text, "total count") && !Contains(text, "leveln_slowdown_hard")) return {};
+  // The last counter, which depends on the release.
+  if (!Contains(text, "memtable_slowdown") && !Contains(text, "total count") &&
+      !Contains(text, "leveln_slowdown_hard"))
+    return {};
   CountMap causes;
   while (!text.empty()) {
     std::string_view item = TakeListItem(text);

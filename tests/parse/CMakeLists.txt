@@ -1,6 +1,6 @@
 rocksbench_tests(parse rocksbench_parse)
 target_sources(parse_test PRIVATE fuzz_target.cc parse_support.cc)
-add_dependencies(parse_test rocksbench)
+add_dependencies(parse_test rocksbench rocksbench-driver)
 
 # fuzz.sh builds and runs this.
 if(ROCKSBENCH_SANITIZE MATCHES fuzzer)

@@ -25,6 +25,23 @@ TEST(BenchOutput, ReadsResultsHistogramsAndIntervals) {
   EXPECT_EQ(output.compaction_stats.at(1).sum.value().jobs, 9);
 }
 
+TEST(BenchOutput, ReadsTheDriversOwnLines) {
+  const Result result =
+      ParseText(
+          "readwhilewriting : 2.0 micros/op 500000 ops/sec;\n"
+          "Latency: mean 2.100 p50 1.875 p99 7.900 p99.9 21.400 max 310.022 micros\n"
+          "Writer: 900 operations at 450 ops/sec (target 5000, NOT sustained); mean 9.000 p50 "
+          "8.000 p99 "
+          "30.500 p99.9 40.000 max 50.000 micros\n")
+          .results.at(0);
+  EXPECT_EQ(result.latency_ns.p50, 1875);
+  const BackgroundStats writer = result.writer.value();
+  EXPECT_EQ(writer.ops, 900);
+  EXPECT_EQ(writer.target_ops_per_sec, 5000);
+  EXPECT_FALSE(writer.sustained);
+  EXPECT_EQ(writer.latency_ns.p99, 30500);
+}
+
 TEST(BenchOutput, SummariesAreNoResults) {
   const ParsedDocument output = ParseText(
       "fillseq      :       2.000 micros/op 500000 ops/sec;   55.3 MB/s\n"
