@@ -74,6 +74,7 @@ constexpr Figure kFigures[] = {
     {"bytes_per_sec", "bytes/s", kBytes, Quotient<Own<&Result::bytes>, Own<&Result::seconds>>},
     {"found_ratio", "found", kShare, kPerOp<Own<&Result::found>>},
     {"drift", "drift", kFactor, Own<&Result::drift>},
+    {"thread_ns_per_op", "time/op", kNanoseconds, Own<&Result::thread_ns_per_op>},
     {"cpu_ns_per_op", "CPU/op", kNanoseconds, Own<&Result::cpu_ns_per_op>},
     {"p50_ns", "p50", kNanoseconds, CallLatency<&Latency::p50>},
     {"p75_ns", "p75", kNanoseconds, CallLatency<&Latency::p75>},

@@ -203,10 +203,12 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
     const Count ingest = (use_jobs ? AddJobs : AddTables)(session, totals, summary);
     AddContents(session, !use_jobs || (by_tables > 0 && by_tables >= by_jobs - slack), totals);
     AddKnown(summary.ingest_bytes, ingest);
-    if (by_jobs > 0 || by_tables > 0) {
+    const bool tables_count_jobs = std::ranges::any_of(
+        session.tables, [](const auto& entry) { return entry.second->sum->jobs > 0; });
+    if (by_jobs > 0 || by_tables > 0 || tables_count_jobs) {
       const std::string source = use_jobs ? "jobs" : "tables";
       summary.source = summary.source.value_or(source) == source ? source : "both";
-      ingest_known &= ingest.has_value();
+      ingest_known &= ingest.has_value() || by_jobs + by_tables == 0;
     }
     if (session.db_stats == nullptr) continue;
     AddKnown(summary.uptime_seconds, session.db_stats->uptime_seconds);

@@ -107,8 +107,7 @@ std::string AnswerForOneArm(const Analysis& analysis) {
     }
   }
   if (values.empty()) return fmt::format("No step has valid {}.", metric.label);
-  return fmt::format("The {} was {}. With one arm there is nothing to compare.", metric.label,
-                     ListOf(values, 7));
+  return fmt::format("The {} was {}.", metric.label, ListOf(values, 7));
 }
 
 std::string HowToSettle(const Analysis& analysis) {
@@ -178,11 +177,12 @@ std::vector<std::string> AnswerFor(const Analysis& analysis) {
 }
 
 std::string AnswerFor(const LogSummary& log) {
-  std::string text = log.file + ": ";
+  std::string text;
   if (!(log.write_bytes > 0)) {
-    text += "it shows no bytes flushed or compacted.";
+    text = log.source ? "Flushes and compactions wrote too little for the stats to show."
+                      : "No flush or compaction is recorded.";
   } else {
-    text += fmt::format("flushes and compactions wrote {}", FormatBytes(*log.write_bytes));
+    text = fmt::format("Flushes and compactions wrote {}", FormatBytes(*log.write_bytes));
     if (log.w_amp) {
       text += fmt::format(" for {} ingested, a write amplification of {:.1f}",
                           FormatBytes(*log.ingest_bytes), *log.w_amp);
@@ -206,7 +206,7 @@ std::string AnswerFor(const LogSummary& log) {
   }
   if (log.stall_seconds > 0) {
     text += " Writes stalled for " + FormatSeconds(*log.stall_seconds);
-    if (const Real share = Divide(log.stall_seconds, log.uptime_seconds)) {
+    if (const Real share = Divide(log.stall_seconds, log.uptime_seconds); share && *share <= 1) {
       text += fmt::format(" ({} of the time)", FormatFigure(Unit::kShare, share));
     }
     text += ".";

@@ -146,8 +146,13 @@ Document Compose(const Findings& findings, bool with_charts) {
   if (!analysis.comparisons.empty()) document.sections = RunSections(analysis, with_charts);
   for (const LogSummary& log : findings.logs) {
     Section section = with_charts ? LogCharts(log) : Section();
-    section.title = log.file;
+    const bool several = findings.logs.size() > 1 || findings.ComparesArms();
+    section.title = several ? log.file : "IO by level";
     section.tables = LogTables(log);
+    for (Table& table : section.tables) {
+      if (several) table.title += ": " + log.file;
+      if (findings.ComparesArms()) table.brief_rows = 0;
+    }
     document.sections.push_back(std::move(section));
   }
   document.sections.push_back({.title = "Machine", .tables = {MachineTable(analysis)}});

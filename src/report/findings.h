@@ -12,6 +12,9 @@ struct Findings {
   Analysis analysis;
   std::vector<LogSummary> logs;
   std::vector<std::string> answer;
+
+  // Then the stats inside db_bench's output are background.
+  bool ComparesArms() const { return analysis.plan.arms.size() > 1; }
 };
 
 // compose.cc. The document points into the run's profiles.

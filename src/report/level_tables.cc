@@ -114,10 +114,11 @@ std::vector<Table> LevelTables(const RunView& view) {
 }
 
 std::vector<Table> LogTables(const LogSummary& log) {
-  Table levels = EmptyLevelTable("Compaction IO by level: " + log.file);
+  Table levels = EmptyLevelTable("Compaction IO by level");
   for (const FamilySummary& family : log.column_families) {
     for (const LevelFigures& level : family.levels) {
-      levels.rows.push_back(LevelRow(family.column_family, level));
+      levels.rows.push_back(LevelRow(
+          family.column_family.empty() ? "" : "column family " + family.column_family, level));
     }
   }
   if (log.source) {
@@ -126,8 +127,7 @@ std::vector<Table> LogTables(const LogSummary& log) {
                             ? "From the last stats dump, which rounds bytes to 0.1 GiB."
                             : "From events or from the last stats dump, for each opening."};
   }
-  Table stalls{"Stalls: " + log.file,
-               {{"cause", false}, {"stalls"}, {"messages"}, {"remedy", false}}};
+  Table stalls{"Stalls", {{"cause", false}, {"stalls"}, {"messages"}, {"remedy", false}}};
   for (const StallCause& cause : log.stall_causes) {
     stalls.rows.push_back({"",
                            {{cause.cause},

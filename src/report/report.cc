@@ -15,7 +15,10 @@ Findings Gather(const RunData& run, std::span<const ParsedDocument> files) {
   if (!findings.analysis.comparisons.empty() || findings.logs.empty()) {
     findings.answer = AnswerFor(findings.analysis);
   }
-  for (const LogSummary& log : findings.logs) findings.answer.push_back(AnswerFor(log));
+  if (findings.ComparesArms()) return findings;
+  for (const LogSummary& log : findings.logs) {
+    findings.answer.push_back((files.size() > 1 ? log.file + ": " : "") + AnswerFor(log));
+  }
   return findings;
 }
 

@@ -29,7 +29,7 @@ std::string IntervalText(const Cell& cell) {
 }
 
 std::string WhyNoVerdict(const Cell& cell) {
-  if (cell.trials == 0) return cell.failed_trials > 0 ? "failed" : "not run";
+  if (cell.trials == 0) return cell.failed_trials > 0 ? "failed" : "";
   return cell.trials == cell.invalid_trials ? "invalid" : "";
 }
 
@@ -98,6 +98,15 @@ Table ResultsTable(const RunView& view) {
   std::vector<std::string_view> others = {"ops_per_sec"};
   others.insert(others.end(), std::begin(kResultFigures), std::end(kResultFigures));
   std::erase(others, metric.figure);
+  // Early releases of db_bench print nothing else.
+  const auto lacks_throughput = [](const Comparison& comparison) {
+    return std::ranges::any_of(comparison.cells, [](const Cell& cell) {
+      return MeanOf(cell, "thread_ns_per_op") && !MeanOf(cell, "ops_per_sec");
+    });
+  };
+  if (std::ranges::any_of(view.analysis.comparisons, lacks_throughput)) {
+    others.emplace_back("thread_ns_per_op");
+  }
   const Figure& judged = FindFigure(metric.figure);
   std::vector<Column> columns = {{std::string(judged.heading)},
                                  {one_arm ? "trials" : "ratio"},
@@ -111,6 +120,7 @@ Table ResultsTable(const RunView& view) {
   std::map<std::string, std::string> headings;
 
   Table table = CellTable(view, "Results", columns, [&](const Comparison& all, const Cell& cell) {
+    if (cell.measurements.empty()) return std::vector<Entry>();
     std::vector<Entry> row(4);
     row[0].text = FormatFigure(judged.unit, MeanOf(cell, judged.name));
     row[3].text = WhyNoVerdict(cell);
@@ -127,7 +137,7 @@ Table ResultsTable(const RunView& view) {
     for (const std::string_view name : others) {
       row.push_back({FormatFigure(FindFigure(name).unit, MeanOf(cell, name))});
     }
-    if (&cell == &all.cells.front()) headings[all.Name()] = HowItRan(all, true);
+    if (!headings.contains(all.Name())) headings[all.Name()] = HowItRan(all, true);
     return row;
   });
   for (Row& row : table.rows) {

@@ -1,0 +1,1 @@
+rocksbench_tests(analysis rocksbench_analysis)

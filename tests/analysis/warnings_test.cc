@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include "analysis/analysis.h"
+#include "runs.h"
+
+namespace rocksbench::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Edit = std::function<void(Measurement&, Result&)>;
+
+RunData Steady(const Edit& edit = {}) { return PairOf({1e4, 1e4, 1e4}, {1e4, 1e4, 1e4}, edit); }
+
+std::vector<std::string> WarningIds(const RunData& run) {
+  std::vector<std::string> ids;
+  for (const Warning& warning : Analyse(run).warnings) {
+    EXPECT_THAT(warning.remedy, testing::Not(IsEmpty()));
+    ids.push_back(warning.id);
+  }
+  return ids;
+}
+
+RunData Varying(const std::string& flag, const Edit& edit) {
+  RunData run = Steady(edit);
+  run.manifest.arms[0].flags[flag] = "0";
+  run.manifest.arms[1].flags[flag] = "1";
+  return run;
+}
+
+ReadStats HalfMissed(int64_t usage) {
+  return {.data_block_hits = 50,
+          .data_block_misses = 50,
+          .cache_usage_bytes = usage,
+          .cache_capacity_bytes = 100};
+}
+
+TEST(Warnings, EachComesOnceAndOnlyWithItsCause) {
+  const std::vector<std::tuple<std::string, Edit, Edit>> cases = {
+      {"drift", [](Measurement&, Result& r) { r.drift = 1.2; },
+       [](Measurement& m, Result& r) { r.drift = m.trial == 0 ? 1.4 : 0.95; }},
+      {"cache-not-warm", [](Measurement&, Result& r) { r.reads = HalfMissed(10); },
+       [](Measurement&, Result& r) { r.reads = HalfMissed(99); }},
+      {"writer-not-sustained", [](Measurement&, Result& r) { r.writer = {.sustained = false}; },
+       [](Measurement&, Result& r) { r.writer = {.sustained = true}; }},
+      {"rate-not-sustained", [](Measurement&, Result& r) { r.rate = {.sustained = false}; },
+       [](Measurement&, Result& r) { r.rate = {.sustained = true}; }},
+      {"more-threads-than-cores", [](Measurement&, Result& r) { r.threads = 5; },
+       [](Measurement&, Result& r) { r.threads = 4; }},
+      {"busy-machine", [](Measurement& m, Result&) { m.other_cpu_cores = 1; },
+       [](Measurement& m, Result&) { m.other_cpu_cores = 0.05; }},
+      {"own",
+       [](Measurement&, Result& r) {
+         r.warnings = {{"own", "Odd.", "Mend it."}};
+       },
+       {}},
+  };
+  for (const auto& [id, bad, good] : cases) {
+    EXPECT_THAT(WarningIds(Steady(bad)), ElementsAre(id));
+    EXPECT_THAT(WarningIds(Steady(good)), IsEmpty()) << id;
+  }
+}
+
+TEST(Warnings, AFailedArmIsNamedWithItsError) {
+  RunData run = Steady();
+  run.measurements.back().result.reset();
+  run.measurements.back().error = "No space left on device";
+  EXPECT_THAT(Analyse(run).warnings.at(0).finding, HasSubstr("b failed: No space left on device."));
+}
+
+TEST(Warnings, MachinesThatDisagreeAreNamed) {
+  const Edit hosts = [](Measurement& m, Result&) { m.host = m.trial < 3 ? "x" : "y"; };
+  const std::vector<double> base = {100, 100, 100, 200, 200, 200};
+  EXPECT_THAT(Analyse(PairOf(base, {90, 91, 89, 220, 222, 218}, hosts)).warnings.at(0).finding,
+              HasSubstr("0.900 on x, 1.100 on y"));
+  EXPECT_THAT(WarningIds(PairOf(base, {90, 91, 89, 180, 182, 178}, hosts)), IsEmpty());
+}
+
+TEST(IdleOptions, ChecksumsNeedBlocksToBeLoaded) {
+  const auto verifying = [](int64_t blocks) {
+    return Varying("checksum_type", [=](Measurement&, Result& r) {
+      r.reads = {
+          .cache_hits = 10000 - blocks, .cache_misses = blocks, .checksums_verified = blocks};
+    });
+  };
+  EXPECT_THAT(WarningIds(verifying(300)), ElementsAre("option-not-exercised"));
+  EXPECT_THAT(WarningIds(verifying(9000)), IsEmpty());
+}
+
+TEST(IdleOptions, CompressionNeedsFilesThatDiffer) {
+  const auto second_uses = [](const std::string& codec) {
+    return Varying("min_level_to_compress", [=](Measurement& m, Result& r) {
+      r.lsm = {.flush_bytes = 100,
+               .levels = {{.level = "L6",
+                           .size_bytes = 100,
+                           .codec_bytes = {{m.arm == "a" ? "none" : codec, 100}}}}};
+    });
+  };
+  EXPECT_THAT(WarningIds(second_uses("none")), ElementsAre("option-not-exercised"));
+  EXPECT_THAT(WarningIds(second_uses("lz4")), IsEmpty());
+}
+
+TEST(IdleOptions, AStepThatDoesExerciseTheFlagLeavesOnlyANote) {
+  RunData run = Varying("cache_type", [](Measurement&, Result& r) { r.reads = {.cache_hits = 5}; });
+  for (const char* arm : {"a", "b"}) AddTrials(run, "fillseq", arm, {100, 100});
+  EXPECT_THAT(WarningIds(run), IsEmpty());
+  EXPECT_THAT(Analyse(run).notes,
+              ElementsAre(HasSubstr("cache_type had nothing to act on in fillseq")));
+}
+
+TEST(IdleOptions, EqualEffectiveOptionsAreFlagged) {
+  RunData run = Varying("num_levels", {});
+  AddContext(run, "readrandom", "a");
+  Context& second = AddContext(run, "readrandom", "b");
+  EXPECT_THAT(WarningIds(run), ElementsAre("arms-identical"));
+  second.options["num_levels"] = "4";
+  EXPECT_THAT(WarningIds(run), IsEmpty());
+}
+
+TEST(Differences, BuildsComeBeforeOptions) {
+  RunData run = Steady();
+  AddContext(run, "readrandom", "a").options["compaction_readahead_size"] = "0";
+  Context& second = AddContext(run, "readrandom", "b");
+  second.release = "9.0.0";
+  second.build.allocator = "jemalloc";
+  second.options.insert({{"compaction_readahead_size", "2097152"}, {"added", "1"}});
+  const Analysis analysis = Analyse(run);
+  std::vector<std::string> lines;
+  lines.reserve(analysis.differences.size());
+  for (const Difference& item : analysis.differences) {
+    lines.push_back(item.name + " " + item.baseline.value_or("-") + " " + *item.value);
+  }
+  EXPECT_THAT(lines, ElementsAre("allocator glibc jemalloc", "release 8.5.3 9.0.0",
+                                 "compaction_readahead_size 0 2097152", "added - 1"));
+  const std::vector<Cell>& cells = analysis.comparisons[0].cells;
+  EXPECT_THAT(AlsoDiffers(cells[0], cells[1]), ElementsAre("allocator", "1 option"));
+}
+
+}  // namespace
+}  // namespace rocksbench::test

@@ -1,0 +1,106 @@
+#include "examples.h"
+
+namespace rocksbench::test {
+namespace {
+
+class ReportCommand : public testing::Test {
+ protected:
+  // Of a run in which b is 10% slower in each of six trials.
+  std::string Shard(int64_t shard, int64_t shards, const std::string& plan = "plan") {
+    RunData run = PairOf(std::vector(6, 100.0), {90, 91, 89, 90, 91, 89});
+    run.manifest.plan_id = plan;
+    run.manifest.shard = shard;
+    run.manifest.shards = shards;
+    std::erase_if(run.measurements,
+                  [&](const Measurement& m) { return m.trial % shards != shard - 1; });
+    return WriteFolder(run, dir_ / ("folder " + std::to_string(++folders_)));
+  }
+
+  static Json AsJson(const Args& arguments) {
+    const Ran ran = Report(arguments + Args{"--format", "json"});
+    EXPECT_EQ(ran.status, 0) << ran.err;
+    return Json::parse(ran.out);
+  }
+
+  TempDir dir_;
+  int folders_ = 0;
+};
+
+TEST_F(ReportCommand, MergedShardsEqualTheWholeRun) {
+  EXPECT_EQ(AsJson({Shard(3, 3), Shard(1, 3), Shard(2, 3)})["cells"],
+            AsJson({Shard(1, 1)})["cells"]);
+}
+
+TEST_F(ReportCommand, CountsARepeatedShardOnceAndNamesMissingOnes) {
+  const Json report = AsJson({Shard(1, 3), Shard(1, 3)});
+  EXPECT_EQ(report["cells"][1]["trials"], 2);
+  EXPECT_EQ(report["seconds"]["total"], 8);
+  EXPECT_EQ(report["warnings"][0]["id"], "repeated-shard");
+  EXPECT_THAT(report["warnings"][1]["finding"].get<std::string>(), HasSubstr("Missing: 2/3, 3/3"));
+}
+
+TEST_F(ReportCommand, KeepsAllButATornLastLine) {
+  const std::string folder = Shard(1, 1);
+  const fs::path results = fs::path(folder) / kResultsFile;
+  fs::resize_file(results, fs::file_size(results) - 30);
+  const Json report = AsJson({folder});
+  EXPECT_EQ(report["cells"][1]["trials"], 5);
+  EXPECT_EQ(report["warnings"][0]["id"], "torn-line");
+  const Ran text = Report({folder});
+  EXPECT_THAT(text.err, HasSubstr("--resume"));
+  EXPECT_THAT(text.out, Not(HasSubstr("--resume")));
+}
+
+TEST_F(ReportCommand, FailsOnSlowerAfterPrinting) {
+  const Ran ran = Report({Shard(1, 1), "--fail-on", "slower"});
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_THAT(ran.out, HasSubstr("b is slower in readrandom"));
+  EXPECT_EQ(Report({Shard(1, 1), "--fail-on", "slower", "--threshold", "15%"}).status, 0);
+}
+
+TEST_F(ReportCommand, JudgesAnotherMetric) {
+  EXPECT_NEAR(AsJson({Shard(1, 1), "--metric", "p99"})["cells"][1]["ratio"], 1 / 0.9, 1e-3);
+}
+
+TEST_F(ReportCommand, RefusesBadInputWithItsCause) {
+  const std::string folder = Shard(1, 2);
+  WriteFile(dir_ / "notes.txt", "Nothing of RocksDB's.\n");
+  const std::pair<Args, const char*> cases[] = {
+      {{folder, Shard(2, 2, "other")}, "different plans"},
+      {{folder, Shard(2, 3)}, "overlap"},
+      {{folder, dir_ / "notes.txt"}, "Report them apart"},
+      {{dir_ / "notes.txt"}, "notes.txt"},
+      {{dir_ / "absent"}, "absent"},
+      {{folder, "--format", "htm"}, "Did you mean 'html'"},
+      {{folder, "--metric", "p98"}, "Did you mean 'p99'"},
+      {{folder, "--threshold", "2"}, "such as 2%"},
+      {{folder, "--fail-on", "faster"}, "slower"},
+      {{folder, "--table", "levels"}, "--format tsv"}};
+  for (const auto& [arguments, message] : cases) {
+    const Ran ran = Report(arguments);
+    EXPECT_EQ(ran.status, 2) << message;
+    EXPECT_THAT(ran.err, HasSubstr(message));
+    EXPECT_EQ(ran.out, "");
+  }
+}
+
+TEST_F(ReportCommand, ComparesDbBenchOutputsWithoutAnInterval) {
+  WriteFile(dir_ / "old", "readrandom   :       2.000 micros/op 500000 ops/sec;   55.3 MB/s\n");
+  WriteFile(dir_ / "new", "readrandom   :       2.500 micros/op 400000 ops/sec;   44.3 MB/s\n");
+  const Json report = AsJson({dir_ / "old", dir_ / "new"});
+  EXPECT_EQ(report["answer"][0], "Against old, new is unresolved in readrandom (-20.0%).");
+  EXPECT_TRUE(report["cells"][1].at("ratio_low").is_null());
+}
+
+TEST_F(ReportCommand, ExplainsASample) {
+  const fs::path sample = SourceDir() / "../shared/samples/db_bench-6.21-universal.txt";
+  if (!fs::exists(sample)) GTEST_SKIP() << "no samples";
+  const Json log = AsJson({sample})["logs"][0];
+  EXPECT_NEAR(log["w_amp"], 2.4, 0.05);
+  EXPECT_NEAR(log["stall_seconds"], 44.8, 0.05);
+  EXPECT_EQ(log["stall_causes"][0]["cause"], "memtable-limit-stops");
+  EXPECT_EQ(log["stall_causes"][0]["stalls"], 70);
+}
+
+}  // namespace
+}  // namespace rocksbench::test

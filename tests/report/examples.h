@@ -1,0 +1,133 @@
+#pragma once
+
+#include <cmath>
+#include <random>
+
+#include "../analysis/runs.h"
+#include "run/profile_files.h"
+#include "support/support.h"
+
+// Made-up runs that have something for every table and chart.
+namespace rocksbench::test {
+
+inline LsmStats ExampleLsm(double scale) {
+  const auto mib = [&](double amount) { return static_cast<int64_t>(amount * scale * (1 << 20)); };
+  LsmStats lsm{.ingest_bytes = mib(100),
+               .flush_bytes = mib(100),
+               .compaction_bytes = mib(500),
+               .w_amp = 6,
+               .keys_written = 250000,
+               .wal_bytes = mib(104),
+               .stall_seconds = 0.1,
+               .size_bytes = mib(300)};
+  for (const int level : {0, 1, 2}) {
+    const int64_t bytes = mib(100 * (level + 1));
+    lsm.levels.push_back({"L" + std::to_string(level),
+                          4,
+                          bytes / 2,
+                          level * bytes / 2,
+                          bytes,
+                          0,
+                          7,
+                          0.8,
+                          0.7,
+                          {{"lz4", bytes / 2}}});
+  }
+  return lsm;
+}
+
+// Each arm is 4% faster than the one before it. Steps that write have LSM figures.
+inline RunData ExampleRun(const std::vector<std::string>& arms,
+                          const std::vector<std::string>& steps) {
+  RunData run = PlanOf(arms);
+  run.manifest.command = {"rocksbench", "run", "--vary", "a b"};
+  std::mt19937_64 random(1);
+  std::lognormal_distribution<double> noise(0, 0.006);
+  for (const std::string& step : steps) {
+    const bool writes = step.find("writ") != std::string::npos;
+    for (size_t arm = 0; arm < arms.size(); ++arm) {
+      const double rate = (writes ? 1e5 : 4e5) * std::pow(1.04, arm);
+      std::vector<double> rates(5);
+      for (double& value : rates) value = rate * noise(random);
+      AddTrials(run, step, arms[arm], rates, [&](Measurement&, Result& result) {
+        if (writes) result.lsm = ExampleLsm(rate / 1e5);
+        result.reads = {.cache_hits = 1000, .tombstones_skipped = *result.ops * 2};
+        result.counters["retries"] = 7;
+      });
+      AddContext(run, step, arms[arm]).build.allocator = arm % 2 == 0 ? "glibc" : "jemalloc";
+      for (int i = 1; i <= 500; ++i) {
+        const bool stalled = writes && i % 170 == static_cast<int>(arm);
+        run.details.back().intervals.push_back(
+            {.end_seconds = i / 10.0,
+             .ops_per_sec = rate * noise(random) * (stalled ? 0.3 : 1),
+             .stall_seconds = stalled ? 0.07 : 0,
+             .compactions = writes && i % 40 == 0 ? 1 : 0});
+      }
+    }
+  }
+  return run;
+}
+
+inline RunData SmallRun() {
+  return ExampleRun({"cache_type=lru_cache", "cache_type=fixed_hyper_clock_cache"},
+                    {"readrandom", "overwrite"});
+}
+
+inline RunData LargeRun() {
+  std::vector<std::string> releases(12);
+  for (size_t minor = 0; minor < releases.size(); ++minor)
+    releases[minor] = "8." + std::to_string(minor) + ".0";
+  RunData run = ExampleRun(
+      releases, {"fillseq", "readrandom", "multireadrandom", "readseq", "fwdrange", "revrange",
+                 "revrangewhilewriting", "fwdrangewhilewriting", "readwhilewriting", "overwrite"});
+  run.manifest.tables = {"relative"};
+  return run;
+}
+
+// Two arms under three offered rates, of which the last is too high.
+inline RunData LoadRun() {
+  RunData run = PlanOf({"a", "b"});
+  for (const int rate : {1000, 50000, 200000}) {
+    const std::string name = "rate=" + std::to_string(rate);
+    run.manifest.conditions.push_back({name, {{"rate", std::to_string(rate)}}});
+    for (const char* arm : {"a", "b"}) {
+      AddTrials(run, "readrandom", arm, {1.0 * rate, 1.0 * rate},
+                [&](Measurement& m, Result& result) {
+                  const double service = m.arm == "a" ? 3000 : 4000;
+                  m.condition = name;
+                  result.rate = {1.0 * rate, rate < 200000, {.p50 = service, .p99 = 3 * service}};
+                  result.latency_ns = {.p50 = service + rate, .p99 = 3 * service + 20 * rate};
+                });
+    }
+  }
+  return run;
+}
+
+inline void AddProfiles(RunData& run, const std::string& function) {
+  for (const size_t arm : {0, 1}) {
+    run.profiles.push_back(
+        ProfileOf(run.manifest.arms[arm].name,
+                  {{"reader;Get", 2000}, {"reader;Get;" + function, 500 + 700 * arm}}));
+    run.profiles.back().flame_svg =
+        R"(<svg version="1.1" width="1200" height="60" viewBox="0 0 1200 60"><text y="20">Get</text></svg>)";
+  }
+}
+
+inline std::string WriteFolder(const RunData& run, const std::string& folder) {
+  const auto lines = [](const auto& records) {
+    std::string text;
+    for (const auto& record : records) text += Dump(record) + "\n";
+    return text;
+  };
+  WriteFile(fs::path(folder) / kManifestFile, Dump(run.manifest));
+  WriteFile(fs::path(folder) / kResultsFile, lines(run.measurements) + lines(run.overheads));
+  WriteFile(fs::path(folder) / kDetailsFile, lines(run.details));
+  for (const Profile& profile : run.profiles) WriteProfile(folder, profile);
+  return folder;
+}
+
+inline Ran Report(const Args& arguments) {
+  return Execute(Args{Program("rocksbench"), "report"} + arguments);
+}
+
+}  // namespace rocksbench::test

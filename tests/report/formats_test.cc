@@ -1,0 +1,179 @@
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "examples.h"
+#include "report/charts.h"
+#include "report/report.h"
+
+namespace rocksbench::test {
+namespace {
+
+using testing::ContainsRegex;
+
+std::string Output(const RunData& run, const char* format = "text",
+                   const ReportOptions& options = {}) {
+  return Render(run, format, options).output;
+}
+
+std::string AnswerOf(const RunData& run) { return Json::parse(Output(run, "json"))["answer"][0]; }
+
+size_t WidestLine(const std::string& text) {
+  size_t widest = 0, width = 0;
+  for (const char byte : text) {
+    width = byte == '\n' ? 0 : width + ((byte & 0xC0) != 0x80 ? 1 : 0);
+    widest = std::max(widest, width);
+  }
+  return widest;
+}
+
+TEST(Text, ShowsEachFigureAndEndsWithTheAnswer) {
+  const std::string text = Output(PairOf({100e3, 200e3, 400e3}, {110e3, 240e3, 460e3}));
+  EXPECT_THAT(text, HasSubstr("readrandom (3 trials in turns)"));
+  EXPECT_THAT(text, ContainsRegex("b +270k +1.149 +1.03-1.28 +faster +4.63 µs +15.4 µs +5.14 µs"));
+  EXPECT_THAT(
+      text, testing::EndsWith(
+                "Against a, b is faster in readrandom (+14.9%; 95% interval +3.2% to +28.0%).\n"));
+}
+
+TEST(Text, NamesTheScheduleAndItsReason) {
+  EXPECT_THAT(Output(PairOf({1}, {1},
+                            [](Measurement& m, Result&) {
+                              m.schedule = "whole";
+                              m.schedule_reason = "it waits on storage";
+                            })),
+              HasSubstr("1 trial run whole: it waits on storage"));
+}
+
+TEST(Text, StaysShortAndNarrow) {
+  for (const RunData& run : {SmallRun(), LargeRun(), LoadRun()}) {
+    const std::string text = Output(run);
+    EXPECT_LE(std::ranges::count(text, '\n'), 60) << text;
+    EXPECT_LE(WidestLine(text), 106) << text;
+  }
+  EXPECT_THAT(Output(LargeRun(), "text", {.full = true}), HasSubstr("overwrite, 8.11.0"));
+}
+
+TEST(Text, ShowsBesideTheVerdictWhatElseDiffers) {
+  const std::string text = Output(SmallRun());
+  EXPECT_THAT(text, HasSubstr("faster*"));
+  EXPECT_THAT(text,
+              HasSubstr("* fixed_hyper_clock_cache also differs from the baseline in allocator."));
+  EXPECT_THAT(text, ContainsRegex("allocator +glibc +jemalloc"));
+}
+
+TEST(Text, ShowsTheTablesThatTheStudyNames) {
+  const std::pair<const char*, const char*> tables[] = {
+      {"relative", "overwrite +100k +1.0[345]\\+"},
+      {"reads", "cache hits"},
+      {"compaction", "lru_cache +100 MiB +100 MiB +500 MiB +6.00 +2.40 s +2.10 s +10.0%"},
+      {"job-seconds", "lru_cache +114 ms +114 ms +114 ms"},
+      {"wal", "lru_cache +250k +100 MiB +104 MiB +436 B"},
+      {"io", "CPU, storage IO"},
+      {"counters", "lru_cache +0 +2 +300 MiB +7"}};
+  RunData run = SmallRun();
+  const std::string plain = Output(run);
+  for (const auto& [name, pattern] : tables) {
+    run.manifest.tables = {name};
+    EXPECT_THAT(Output(run), ContainsRegex(pattern));
+    EXPECT_THAT(plain, Not(ContainsRegex(pattern)));
+  }
+}
+
+TEST(Text, MarksMissedRates) {
+  EXPECT_THAT(Output(LoadRun()),
+              ContainsRegex("b +200k +200k +204 µs +4.01 ms +4.00 µs +12.0 µs +MISSED in 2 of 2"));
+  RunData run = PairOf({1, 1}, {1, 1}, [](Measurement& m, Result& r) {
+    r.writer = {.ops_per_sec = 900, .target_ops_per_sec = 1000, .sustained = m.trial == 0};
+  });
+  run.manifest.tables = {"background"};
+  EXPECT_THAT(Output(run), ContainsRegex("1.00k +900 +MISSED in 1 of 2"));
+}
+
+TEST(Answer, FollowsTheMetric) {
+  RunData run = PairOf({100, 100}, {50, 50});
+  run.manifest.metric = "p99";
+  EXPECT_THAT(AnswerOf(run),
+              HasSubstr("In p99 latency, against a, b is worse in readrandom (+100%"));
+  run.manifest.metric = "w_amp";
+  EXPECT_THAT(AnswerOf(run), HasSubstr("could not be compared"));
+}
+
+TEST(Answer, SaysWhatWouldSettleIt) {
+  EXPECT_THAT(Output(PairOf({100}, {200})), HasSubstr("One trial cannot tell"));
+  EXPECT_THAT(Output(PairOf({100, 100, 105}, {105, 100, 100})), HasSubstr("About 92.0 s more"));
+  EXPECT_THAT(Output(LargeRun()), HasSubstr("Of 110 intervals, about 5.5 would exclude 1"));
+}
+
+TEST(Json, HasTheCellsWithNullForWhatWasNotMeasured) {
+  RunData run = PairOf({100, 200, 400}, {110, 240, 460});
+  run.overheads = {{"load", 5}};
+  const Json report = Json::parse(Output(run, "json"));
+  EXPECT_EQ(report["seconds"], Json({{"total", 17}, {"measured", 6}}));
+  const Json& cell = report["cells"][1];
+  EXPECT_EQ(cell["ops_per_sec"], 270);
+  EXPECT_EQ(cell["trials"], 3);
+  EXPECT_EQ(cell["verdict"], "faster");
+  EXPECT_TRUE(cell.at("w_amp").is_null());
+}
+
+TEST(Rows, AreRectangularAndHoldNoFormula) {
+  const RunData run = ExampleRun({"a", "=cmd()"}, {"readrandom", "overwrite"});
+  for (const std::string& table : ReportTables()) {
+    const std::string text = Output(run, "tsv", {.table = table});
+    const std::string header = text.substr(0, text.find('\n'));
+    EXPECT_EQ(std::ranges::count(text, '\t'),
+              std::ranges::count(header, '\t') * std::ranges::count(text, '\n'));
+    EXPECT_THAT(text, Not(HasSubstr("\t=cmd")));
+  }
+  EXPECT_THAT(Output(run, "csv"), HasSubstr("\noverwrite,,'=cmd(),5,"));
+  EXPECT_THAT(Output(run, "csv", {.table = "levels"}), HasSubstr("\noverwrite,,a,L1,4,104857600,"));
+}
+
+TEST(EveryFormat, ListsTheChangedFunctions) {
+  RunData run = SmallRun();
+  AddProfiles(run, "rocksdb::LRUCacheShard::Lookup(rocksdb::Slice const&)");
+  for (const std::string& format : ReportFormats()) {
+    const std::string output = Render(run, format).output;
+    EXPECT_TRUE(output.find("LRUCacheShard::Lookup") != std::string::npos) << format;
+    EXPECT_TRUE(output.find(format == "json" ? "1200" : "+700") != std::string::npos) << format;
+  }
+}
+
+TEST(EveryFormat, CopesWithNoResults) {
+  for (const std::string& format : ReportFormats())
+    EXPECT_NE(Render(PlanOf({"a", "b"}), format).output, "");
+}
+
+TEST(Markdown, KeepsNamesAsTextAndFitsAComment) {
+  const std::string text = Output(ExampleRun({"a|b", "<i>*x* @me #1"}, {"read_it"}), "markdown");
+  EXPECT_THAT(text, HasSubstr("| a\\|b |"));
+  EXPECT_THAT(text, HasSubstr("| \\<i\\>\\*x\\* @&#8203;me \\#&#8203;1 |"));
+  EXPECT_THAT(text, HasSubstr("read_it"));
+  EXPECT_THAT(text, HasSubstr("\n    rocksbench run --vary 'a b'\n"));
+  RunData large = LargeRun();
+  for (Measurement& measurement : large.measurements) measurement.result->lsm = ExampleLsm(1);
+  EXPECT_LT(Output(large, "markdown").size(), 65536);
+  EXPECT_GT(Output(large, "markdown", {.full = true}).size(), 65536);
+}
+
+RC_GTEST_PROP(Text, AnyNamesFitThePageAndSendNoControls,
+              (const std::string& arm, const std::string& step)) {
+  RunData run = PlanOf({"a" + arm, "b"});
+  for (const Arm& each : run.manifest.arms) AddTrials(run, step, each.name, {100, 101});
+  const std::string text = Output(run);
+  RC_ASSERT(WidestLine(text) <= 106U);
+  RC_ASSERT(std::ranges::none_of(text, [](unsigned char c) { return c < ' ' && c != '\n'; }));
+  RC_ASSERT(Json::accept(Output(run, "json")));
+}
+
+RC_GTEST_PROP(Charts, ThinningKeepsAStallAndItsDepth, ()) {
+  std::vector<Point> points(*rc::gen::inRange(1, 3000), {.y = 100});
+  points[*rc::gen::inRange<size_t>(0, points.size())] = {.y = 5, .stall = true};
+  const std::vector<Point> thinned = Thinned(points, 50);
+  RC_ASSERT(thinned.size() <= 50U);
+  RC_ASSERT(std::ranges::count_if(thinned, [](const Point& p) { return p.stall && p.y == 5; }) ==
+            1);
+}
+
+}  // namespace
+}  // namespace rocksbench::test

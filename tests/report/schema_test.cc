@@ -1,0 +1,53 @@
+#include "examples.h"
+#include "schema_builder.h"
+
+namespace rocksbench::test {
+namespace {
+
+fs::path SchemaPath() { return SourceDir() / "docs/rocksbench.schema.json"; }
+
+// The validator's complaints; empty when every record is valid.
+std::string SchemaErrors(const std::vector<Json>& records) {
+  const TempDir dir;
+  Args command = {JSONSCHEMA, "--error-format", "{error.absolute_path}: {error.message:.200}\n"};
+  for (const Json& record : records) {
+    command = command + Args{"--instance", dir / std::to_string(command.size())};
+    WriteFile(command.back(), Dump(record));
+  }
+  const Ran ran = Execute(command + Args{SchemaPath()});
+  return ran.status == 0 ? "" : "invalid: " + ran.err;
+}
+
+std::vector<Json> RecordsOfFolder(const fs::path& folder) {
+  std::vector<Json> records =
+      ParseJsonLines(ReadFile(folder / kResultsFile) + ReadFile(folder / kDetailsFile));
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.path().extension() == ".json") records.push_back(Json::parse(ReadFile(entry.path())));
+  }
+  records.push_back(Json::parse(Report({folder, "--format", "json"}).out));
+  return records;
+}
+
+TEST(Schema, FollowsTheRecords) {
+  const std::string schema = Dump(SchemaBuilder::Build(), 1) + "\n";
+  if (std::getenv("ROCKSBENCH_UPDATE_DOCS") != nullptr) WriteFile(SchemaPath(), schema);
+  EXPECT_TRUE(ReadFile(SchemaPath()) == schema)
+      << "A record has changed. Run this test with ROCKSBENCH_UPDATE_DOCS=1 to rewrite the schema.";
+}
+
+TEST(Schema, AcceptsAFolderWithProfilesAndRefusesWrongRecords) {
+  const TempDir dir;
+  RunData run = PairOf({100, 100}, {90, 91});
+  AddProfiles(run, "Lookup");
+  const std::vector<Json> records = RecordsOfFolder(WriteFolder(run, dir / "run"));
+  EXPECT_EQ(SchemaErrors(records), "");
+  std::vector<Json> wrong = {records.front(), records.front(), records.back()};
+  wrong[0]["result"]["ops"] = "many";
+  wrong[1].erase("trial");
+  wrong[2]["cells"][1]["verdict"] = "better";
+  EXPECT_THAT(SchemaErrors(wrong),
+              testing::AllOf(HasSubstr("many"), HasSubstr("'trial'"), HasSubstr("'better'")));
+}
+
+}  // namespace
+}  // namespace rocksbench::test
