@@ -10,6 +10,11 @@
   FILE(WriteBenchmarks)                 \
   FILE(ReadBenchmarks)                  \
   FILE(MixedBenchmarks)                 \
+  FILE(InsertBenchmarks)                \
+  FILE(SnapshotBenchmarks)              \
+  FILE(TpcbBenchmarks)                  \
+  FILE(StarJoinBenchmarks)              \
+  FILE(ScanAggregateBenchmarks)         \
   FILE(ChecksumBenchmarks)              \
   FILE(ActionBenchmarks)
 

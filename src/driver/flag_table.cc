@@ -68,6 +68,13 @@ std::vector<FlagGroup> MakeFlagGroups() {
       {"hot_op_fraction", fraction, "0.9", kWork, "", "Share of the operations that go to the hot set."},
       {"key_sample", text, "", kManaged, "", "A file that samplekeys writes; other benchmarks then take their keys and values from it."},
     }, kWorkload},
+    {"Application workloads", {
+      {"replaced_rows", Integer(-1), "-1", kWork, "", "Rows that l.i1 (80%) and l.i2 (20%) insert and delete, over all clients; -1 means num."},
+      {"sort_buffer_size", Integer(4096), "67108864", kRuntime, "", "Bytes that each client of l.x sorts in; more entries spill to a file."},
+      {"lookup_api", OneOf({{"get"}, {"multiget"}}), "get", kRuntime, "", "How the qp steps and starjoin fetch their ten rows."},
+      {"snapshot_hold", seconds, "0", kWork, "", "How long snapshot holds each snapshot; 0 takes none."},
+      {"concurrency_control", OneOf({{"pessimistic"}, {"optimistic"}}), "pessimistic", kRuntime, "", "Whether tpcb and tpcbread run on TransactionDB or OptimisticTransactionDB."},
+    }, kWorkload},
     {"Pacing", {
       {"rate", Integer(), "0", kWork, "", "Offer this many operations a second in all, and time each from its scheduled start."},
       {"arrivals", OneOf({{"even"}, {"poisson"}}), "even", kRuntime, "", "How a fixed rate's operations are spaced."},

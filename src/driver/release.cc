@@ -62,6 +62,21 @@ std::shared_ptr<rocksdb::Cache> MakeCache(const CacheSpec& spec) {
 size_t CacheUsage(const rocksdb::Cache& cache) { return cache.GetUsage(); }
 size_t CacheCapacity(const rocksdb::Cache& cache) { return cache.GetCapacity(); }
 
+rocksdb::Status CacheInsert(rocksdb::Cache& cache, const rocksdb::Slice& key, size_t charge) {
+#if ROCKSDB_RELEASE >= 710
+  static const rocksdb::Cache::CacheItemHelper nothing_to_free;
+  return cache.Insert(key, nullptr, &nothing_to_free, charge);
+#else
+  return cache.Insert(key, nullptr, charge, [](const rocksdb::Slice&, void*) {});
+#endif
+}
+
+bool CacheHolds(rocksdb::Cache& cache, const rocksdb::Slice& key) {
+  rocksdb::Cache::Handle* entry = cache.Lookup(key);
+  if (entry != nullptr) cache.Release(entry);
+  return entry != nullptr;
+}
+
 TextMap CacheOptions(const rocksdb::Cache& cache) {
   TextMap options;
   for (const std::string& line : Split(cache.GetPrintableOptions(), '\n')) {

@@ -37,6 +37,10 @@ std::string ResolveCacheType(const std::string& type);
 std::shared_ptr<rocksdb::Cache> MakeCache(const CacheSpec& spec);
 size_t CacheUsage(const rocksdb::Cache& cache);
 size_t CacheCapacity(const rocksdb::Cache& cache);
+// An entry without a value, under a key of 16 bytes.
+rocksdb::Status CacheInsert(rocksdb::Cache& cache, const rocksdb::Slice& key, size_t charge);
+// Looks an entry up and releases it.
+bool CacheHolds(rocksdb::Cache& cache, const rocksdb::Slice& key);
 TextMap CacheOptions(const rocksdb::Cache& cache);
 void SetBlobCache(rocksdb::ColumnFamilyOptions& options, std::shared_ptr<rocksdb::Cache> cache);
 

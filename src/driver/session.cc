@@ -20,7 +20,11 @@ Store& Session::OpenFor(const Benchmark& benchmark) {
     store_.reset();
     folder_.Wipe();
   }
-  if (!store_) store_ = std::make_unique<Store>(settings_, folder_.path(), env_);
+  if (store_ && benchmark.info.measured && store_->transactional() != benchmark.transactional) {
+    store_.reset();
+  }
+  if (!store_)
+    store_ = std::make_unique<Store>(settings_, folder_.path(), env_, benchmark.transactional);
   const std::string sample = settings_.Text("key_sample");
   if (!sample.empty() && benchmark.info.measured && store_->sample() == nullptr) {
     store_->LoadSample(sample);

@@ -15,7 +15,8 @@ class Session {
 
   // As in db_bench, a fill leaves a database that was to be kept alone.
   bool Skips(const Benchmark& benchmark) const;
-  // Opens the database if need be, and wipes it first where the benchmark starts empty.
+  // Opens the database if need be, and wipes it first where the benchmark starts empty. It is
+  // opened anew between benchmarks with transactions and those without.
   Store& OpenFor(const Benchmark& benchmark);
 
   const std::filesystem::path& path() const { return folder_.path(); }

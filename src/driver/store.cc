@@ -1,6 +1,8 @@
 #include "driver/store.h"
 
 #include <rocksdb/listener.h>
+#include <rocksdb/utilities/optimistic_transaction_db.h>
+#include <rocksdb/utilities/transaction_db.h>
 
 #include <algorithm>
 
@@ -31,8 +33,13 @@ class JobCounter : public rocksdb::EventListener {
 
 }  // namespace
 
-Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* env)
+Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
+             bool transactional)
     : config_(Configure(settings)) {
+  if (transactional) {
+    const bool optimistic = settings.Text("concurrency_control") == "optimistic";
+    kind_ = optimistic ? Kind::kOptimistic : Kind::kPessimistic;
+  }
   config_.db.env = env;
   config_.db.listeners.push_back(std::make_shared<JobCounter>(jobs_));
   // RocksDB opens a database only with all its families. A new one has none to list.
@@ -43,12 +50,41 @@ Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* en
       config_.families.emplace_back(name, config_.families[0].options);
     }
   }
-  const rocksdb::Status status = OpenDb(config_.db, path, config_.families, families_, db_);
+  const rocksdb::Status status = Open(path);
   if (status.IsInvalidArgument() || status.IsNotSupported()) {
     throw InputError("RocksDB refuses to open the database with these options: {}",
                      status.ToString());
   }
   Check(status, "open the database");
+}
+
+rocksdb::Status Store::Open(const std::string& path) {
+  if (kind_ == Kind::kPlain) return OpenDb(config_.db, path, config_.families, families_, db_);
+  rocksdb::Status status;
+  if (kind_ == Kind::kPessimistic) {
+    rocksdb::TransactionDB* opened = nullptr;
+    status =
+        rocksdb::TransactionDB::Open(config_.db, {}, path, config_.families, &families_, &opened);
+    db_.reset(opened);
+  } else {
+    rocksdb::OptimisticTransactionDB* opened = nullptr;
+    status = rocksdb::OptimisticTransactionDB::Open(config_.db, path, config_.families, &families_,
+                                                    &opened);
+    db_.reset(opened);
+  }
+  return status;
+}
+
+void Store::Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const {
+  if (kind_ == Kind::kPlain)
+    throw RunError("only a transactional benchmark can begin a transaction");
+  const auto begin = [&](auto& db) {
+    return db.BeginTransaction(config_.write, {}, transaction.get());
+  };
+  rocksdb::Transaction* begun = kind_ == Kind::kPessimistic
+                                    ? begin(static_cast<rocksdb::TransactionDB&>(*db_))
+                                    : begin(static_cast<rocksdb::OptimisticTransactionDB&>(*db_));
+  if (!transaction) transaction.reset(begun);
 }
 
 Store::~Store() {

@@ -7,6 +7,10 @@
 #include "driver/key_sample.h"
 #include "driver/options.h"
 
+namespace rocksdb {
+class Transaction;
+}
+
 namespace rocksbench::driver {
 
 // Counted by a listener as jobs finish.
@@ -20,7 +24,9 @@ struct JobCounts {
 class Store {
  public:
   // Opens the database in `path`, or creates it. Options that RocksDB refuses give InputError.
-  Store(const Settings& settings, const std::string& path, rocksdb::Env* env);
+  // A transactional one is of the kind that the flag concurrency_control names.
+  Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
+        bool transactional = false);
   ~Store();
 
   rocksdb::DB& db() const { return *db_; }
@@ -29,6 +35,10 @@ class Store {
   const std::vector<rocksdb::ColumnFamilyHandle*>& families() const { return families_; }
   const KeySample* sample() const { return sample_.get(); }
   const JobCounts& jobs() const { return jobs_; }
+  bool transactional() const { return kind_ != Kind::kPlain; }
+
+  // Starts a transaction, in the memory of the one before it where there was one.
+  void Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const;
 
   void LoadSample(const std::string& path) { sample_ = std::make_unique<KeySample>(path); }
 
@@ -37,6 +47,11 @@ class Store {
   TextMap MapProperty(rocksdb::ColumnFamilyHandle* family, const std::string& name) const;
 
  private:
+  enum class Kind { kPlain, kPessimistic, kOptimistic };
+
+  rocksdb::Status Open(const std::string& path);
+
+  Kind kind_ = Kind::kPlain;
   Configuration config_;
   JobCounts jobs_;
   std::unique_ptr<rocksdb::DB> db_;

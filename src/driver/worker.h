@@ -83,6 +83,9 @@ void Worker::Loop(Workload& workload) {
   while (sum.ops < quota) {
     if (paced) [[unlikely]]
       start = pacer.Wait(start, deadline);
+    if constexpr (requires { workload.Await(); }) {
+      if (workload.Await()) start = Clock::Now();
+    }
     if (start >= deadline || stopping.load(std::memory_order_relaxed)) break;
     const Outcome outcome = workload.Step();
     if (outcome.ops == 0) break;
@@ -98,7 +101,9 @@ void Worker::Loop(Workload& workload) {
   End(sum, start);
 }
 
-// A workload is made on its own thread, outside the timed phase. Step() is one timed call.
+// A workload is made on its own thread, outside the timed phase. Step() is one timed call. One
+// that depends on another thread may also have Await(), which runs before each call and returns
+// whether it waited; the wait is not latency.
 template <class T>
 concept Workload = std::constructible_from<T, Worker&> && requires(T workload) {
   { workload.Step() } -> std::same_as<Outcome>;

@@ -1,0 +1,2 @@
+rocksbench_tests(workloads rocksbench_driver)
+add_dependencies(workloads_test rocksbench-driver)
