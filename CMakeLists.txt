@@ -22,6 +22,7 @@ find_package(RocksDB REQUIRED MODULE)
 
 add_subdirectory(src/records)
 add_subdirectory(src/driver)
+add_subdirectory(bench/micro)
 if(NOT ROCKSBENCH_DRIVER_ONLY)
   add_subdirectory(src/analysis)
   add_subdirectory(src/parse)

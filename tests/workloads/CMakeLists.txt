@@ -1,2 +1,2 @@
 rocksbench_tests(workloads rocksbench_driver)
-add_dependencies(workloads_test rocksbench-driver)
+add_dependencies(workloads_test rocksbench-driver rocksbench-micro)
