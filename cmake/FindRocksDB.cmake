@@ -1,6 +1,6 @@
 # Finds RocksDB under ROCKSDB_ROOT (an install prefix, or a source tree built with make or CMake) or
 # else on the system. Defines the target RocksDB::RocksDB, which carries the gflags that the library
-# itself uses, and ROCKSDB_LINK and ROCKSDB_COMPILER.
+# itself uses, and ROCKSDB_VERSION, ROCKSDB_LINK and ROCKSDB_COMPILER.
 include(CheckCXXSourceCompiles)
 
 if(ROCKSDB_ROOT)
@@ -19,6 +19,9 @@ endif()
 if(NOT ROCKSDB_INCLUDE_DIR OR NOT ROCKSDB_LIBRARY)
   message(FATAL_ERROR "RocksDB was not found. ${remedy}")
 endif()
+file(STRINGS "${ROCKSDB_INCLUDE_DIR}/rocksdb/version.h" parts REGEX "^#define ROCKSDB_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM parts REPLACE "^.* " "")
+list(JOIN parts . ROCKSDB_VERSION)
 get_filename_component(rocksdb_library_dir "${ROCKSDB_LIBRARY}" DIRECTORY)
 
 # Two copies of gflags in one process abort, so one that lies beside the library comes first.

@@ -2,15 +2,18 @@
 
 #include <CLI/CLI.hpp>
 
+#include "report/report.h"
+
 // Each adds one subcommand. Its callback reports a failure by throwing Error.
 namespace rocksbench {
 
-// Run and measure.
-
-// Read results.
+void AddRunCommand(CLI::App& app);
+void AddStudiesCommand(CLI::App& app);
+void AddCalibrateCommand(CLI::App& app);
 void AddReportCommand(CLI::App& app);
-
-// Read RocksDB's own text.
 void AddParseCommand(CLI::App& app);
+
+// The report to standard output, and its warnings to standard error.
+void PrintRendered(const Rendered& rendered);
 
 }  // namespace rocksbench

@@ -1,37 +1,47 @@
-#include <fmt/core.h>
-
 #include "commands.h"
 #include "records/error.h"
-#include "run/process.h"
+#include "records/text.h"
 
-int main(int argc, char** argv) try {
+namespace rocksbench {
+namespace {
+
+// CLI11 lists the words that it did not expect, but suggests nothing.
+std::string ExplainUsageError(CLI::App& app, const CLI::ParseError& error) {
+  const bool has_command = !app.get_subcommands().empty();
+  CLI::App& command = has_command ? *app.get_subcommands()[0] : app;
+  std::vector<std::string> known;
+  for (const CLI::App* each : command.get_subcommands(nullptr)) known.push_back(each->get_name());
+  for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
+  const std::vector<std::string> extra = app.remaining(true);
+  const std::string cause =
+      extra.empty() ? fmt::format("{}.", error.what())
+                    : fmt::format("unexpected '{}'.{}", extra[0],
+                                  Suggest(extra[0].substr(0, extra[0].find('=')), known));
+  return fmt::format("{} See 'rocksbench {}--help'.", cause,
+                     has_command ? command.get_name() + " " : "");
+}
+
+}  // namespace
+}  // namespace rocksbench
+
+int main(int argc, char** argv) {
   using namespace rocksbench;
-  CLI::App app("Benchmarks RocksDB and says what changed, by how much, how surely, and why.",
-               "rocksbench");
-  app.set_version_flag("--version", "rocksbench " ROCKSBENCH_VERSION);
-  app.require_subcommand(1);
-
-  // Run and measure.
-
-  // Read results.
-  AddReportCommand(app);
-
-  // Read RocksDB's own text.
-  AddParseCommand(app);
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
-  }
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw RunError("cannot write to standard output: {}", std::strerror(errno));
-  }
-  return 0;
-} catch (const rocksbench::Interrupted&) {
-  return 130;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "rocksbench: %s\n", error.what());
-  const auto* known = dynamic_cast<const rocksbench::Error*>(&error);
-  return known != nullptr ? known->status() : 1;
+  return RunProgram("rocksbench", [&] {
+    CLI::App app("Benchmarks RocksDB and says what changed, by how much, how surely, and why.",
+                 "rocksbench");
+    app.set_version_flag("--version", "rocksbench " ROCKSBENCH_VERSION);
+    app.require_subcommand(1);
+    AddRunCommand(app);
+    AddStudiesCommand(app);
+    AddCalibrateCommand(app);
+    AddReportCommand(app);
+    AddParseCommand(app);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app.exit(request);
+    } catch (const CLI::ParseError& error) {
+      throw InputError("{}", ExplainUsageError(app, error));
+    }
+  });
 }

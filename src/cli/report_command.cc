@@ -58,14 +58,17 @@ void PrintReport(ReportRequest request) {
   run.manifest.metric = request.metric.value_or(run.manifest.metric);
   run.manifest.threshold = threshold.value_or(run.manifest.threshold);
   request.options.files = files;
-  const Rendered rendered = Render(run, request.format, request.options);
-  std::fwrite(rendered.output.data(), 1, rendered.output.size(), stdout);
-  std::fflush(stdout);
-  std::fputs(rendered.warnings.c_str(), stderr);
+  PrintRendered(Render(run, request.format, request.options));
   if (request.fail_on) FailOnSlower(run);
 }
 
 }  // namespace
+
+void PrintRendered(const Rendered& rendered) {
+  std::fwrite(rendered.output.data(), 1, rendered.output.size(), stdout);
+  std::fflush(stdout);
+  std::fputs(rendered.warnings.c_str(), stderr);
+}
 
 void AddReportCommand(CLI::App& app) {
   const auto request = std::make_shared<ReportRequest>();

@@ -2,6 +2,8 @@
 
 #include <rocksdb/env.h>
 
+#include <cmath>
+
 #include "driver/execution.h"
 #include "driver/release.h"
 #include "driver/validation.h"
@@ -14,10 +16,9 @@ namespace {
 std::string StateKey(const Benchmark& benchmark, const Settings& settings) {
   std::string text = benchmark.info.name;
   for (const Flag* flag : AllFlags()) {
-    const bool shapes =
-        flag->scope == Scope::kFiles ||
-        std::ranges::count(benchmark.info.shaped_by, flag->name) > 0 ||
-        (flag->scope == Scope::kWork && flag->name != "seed" && !benchmark.info.starts_empty);
+    const bool shapes = flag->scope == Scope::kFiles ||
+                        std::ranges::count(benchmark.info.shaped_by, flag->name) > 0 ||
+                        (flag->scope == Scope::kWork && flag->name != "seed");
     if (!shapes) continue;
     std::string value = settings.Text(flag->name);
     if (flag->name == "options_file" && !value.empty()) {
@@ -85,8 +86,10 @@ Assessment Assess(const Invocation& invocation) try {
                            family.max_write_buffer_number * config.families.size();
   constexpr double kProgramBytes = 48 << 20;
   constexpr double kIndexAndFilterShare = 0.01;
+  // The size of a user's own database is not known here.
+  const double cacheable = settings.Given("key_sample") ? HUGE_VAL : raw * 1.1;
   const double cached =
-      benchmark.info.reads ? std::min(settings.Number("cache_size"), raw * 1.1) : 0;
+      benchmark.info.reads ? std::min(settings.Number("cache_size"), cacheable) : 0;
   const bool only_reads = benchmark.info.reads_only && benchmark.background.empty();
   return {.state_key = StateKey(benchmark, settings),
           .whole_reason = WholeReason(benchmark, settings, config),

@@ -24,6 +24,10 @@ struct Condition {
   ROCKSBENCH_FIELDS(name, flags)
 };
 
+inline constexpr std::array kExtraTables = {"relative",    "reads",    "compaction",
+                                            "job-seconds", "wal",      "io",
+                                            "background",  "counters", "resolution"};
+
 // What a run set out to measure.
 struct Manifest {
   static constexpr std::string_view kType = "plan";
@@ -39,9 +43,7 @@ struct Manifest {
   double threshold = 0.02;
   int64_t shard = 1;  // It holds the trials whose number modulo `shards` is shard - 1.
   int64_t shards = 1;
-  // Extra tables for the report: "relative", "reads", "compaction", "job-seconds", "wal", "io",
-  // "background", "counters", "resolution".
-  std::vector<std::string> tables;
+  std::vector<std::string> tables;  // Of kExtraTables, to show in full.
   ROCKSBENCH_FIELDS(title, plan_id, command, started, machine, steps, conditions, arms, metric,
                     threshold, shard, shards, tables)
 };

@@ -156,7 +156,8 @@ std::string Process::Errors() const {
   return tail;
 }
 
-Finished RunToEnd(const Command& command, std::string_view input) {
+Finished RunToEnd(const Command& command, std::string_view input,
+                  std::optional<double> patience_seconds) {
   Process process(command);
   // Input is fed beside the reading, or two full pipes would wait for each other.
   std::jthread feeder([&] {
@@ -165,9 +166,12 @@ Finished RunToEnd(const Command& command, std::string_view input) {
   });
   Finished finished;
   try {
-    for (std::string line; process.ReadLine(line) == Process::Read::kLine;) {
+    std::string line;
+    Process::Read read{};
+    while ((read = process.ReadLine(line, patience_seconds)) == Process::Read::kLine) {
       finished.output.append(line).push_back('\n');
     }
+    if (read == Process::Read::kTimeout) process.Signal(SIGKILL);
   } catch (const Interrupted&) {
     process.Signal(SIGKILL);
     throw;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "records/error.h"
 #include "records/fields.h"
 
 namespace rocksbench {
@@ -50,12 +51,16 @@ struct Finished {
   std::string errors;
 };
 
-Finished RunToEnd(const Command& command, std::string_view input = {});
+// A program that is silent for `patience_seconds` is killed.
+Finished RunToEnd(const Command& command, std::string_view input = {},
+                  std::optional<double> patience_seconds = {});
 
 std::optional<std::filesystem::path> FindProgram(const std::string& name);
 
 // Thrown where the program waits after SIGINT, SIGTERM or SIGHUP, so that destructors clean up.
-struct Interrupted : std::exception {};
+struct Interrupted : Error {
+  Interrupted() : Error(130, "interrupted") {}
+};
 void CatchInterrupts();
 void ThrowIfInterrupted();
 

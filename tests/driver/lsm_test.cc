@@ -100,8 +100,8 @@ TEST_F(Lsm, StallsAreCountedByCauseAndPrintedForTheScript) {
 TEST_F(Lsm, LevelsShowTheCodecThatTheirFilesUse) {
   const LsmStats moved = *Drive(
                               "--benchmarks=fillseq --settle_after --num=100000 "
-                              "--min_level_to_compress=2 --level_compaction_dynamic_level_bytes" +
-                              kSmallTree)
+                              "--min_level_to_compress=2 --level_compaction_dynamic_level_bytes "
+                              "--write_buffer_size=1MiB")
                               .results[0]
                               .lsm;
   EXPECT_EQ(moved.levels.back().level, "L6");

@@ -40,7 +40,6 @@ TEST_F(Options, BadInputExitsTwoBeforeAnythingIsWritten) {
       {"--write_buffer_size=1M --options=write_buffer_size=2M", "use the flag alone"},
       {"--options_file=/nonexistent", "cannot read"},
       {"--mmap_read --use_direct_reads", "direct"},
-      {"--memtablerep=vector", "concurrent"},
       {"--sync --disable_wal", "drop one"},
       {"--benchmarks=mergerandom", "merge_operator=put"},
       {"--use_existing_db", "holds no database"},

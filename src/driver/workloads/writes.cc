@@ -48,17 +48,12 @@ double FillSeconds(const Settings& settings) { return WriteQuota(settings) * 1.5
 std::vector<Benchmark> WriteBenchmarks() {
   using enum Change;
   const auto fill = [](const char* name, const char* help, bool timed) {
-    BenchmarkInfo info{.name = name,
-                       .help = help,
-                       .timed = timed,
-                       .starts_empty = true,
-                       .leaves_state = true,
-                       .provides = "fillseq",
-                       .shaped_by = {"writes", "threads"}};
-    if (timed)
-      info.shaped_by.insert(info.shaped_by.end(), {"duration", "key_distribution", "zipf_exponent",
-                                                   "hot_key_fraction", "hot_op_fraction"});
-    return info;
+    return BenchmarkInfo{.name = name,
+                         .help = help,
+                         .timed = timed,
+                         .starts_empty = true,
+                         .leaves_state = true,
+                         .provides = "fillseq"};
   };
   const auto change = [](const char* name, const char* help) {
     return BenchmarkInfo{

@@ -1,0 +1,168 @@
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "analysis/analysis.h"
+#include "commands.h"
+#include "records/error.h"
+#include "records/text.h"
+#include "records/units.h"
+#include "report/report.h"
+#include "run/cpus.h"
+#include "run/folder_reader.h"
+#include "run/runner.h"
+#include "run/source_database.h"
+#include "run_options.h"
+#include "study/needs.h"
+
+namespace rocksbench {
+namespace {
+
+// Less --resume, so that it repeats the run.
+std::vector<std::string> OwnCommand() {
+  std::vector<std::string> command;
+  std::ifstream arguments("/proc/self/cmdline");
+  for (std::string argument; std::getline(arguments, argument, '\0');) {
+    if (argument != "--resume") command.push_back(command.empty() ? "rocksbench" : argument);
+  }
+  return command;
+}
+
+void SetShard(const std::string& text, Plan& plan) {
+  if (text.empty()) return;
+  const std::vector<std::string> parts = Split(text, '/');
+  Manifest& manifest = plan.manifest;
+  manifest.shard = parts.size() == 2 ? ParseAmount(parts[0]) : 0;
+  manifest.shards = parts.size() == 2 ? ParseAmount(parts[1]) : 0;
+  if (manifest.shard < 1 || manifest.shard > manifest.shards) {
+    throw InputError("--shard takes I/N with I from 1 to N, such as 2/4, not '{}'", text);
+  }
+  if (manifest.shards > plan.effort.trials.value_or(kMostTrials)) {
+    throw InputError("{} shards would leave some without a trial; raise --trials", manifest.shards);
+  }
+}
+
+Plan PlanRun(const Study& study, const RunOptions& options, DriverCatalog& catalog) {
+  RequireKnown("schedule", options.schedule, {"auto", "whole"});
+  RequireKnown("format", options.format, ReportFormats());
+  RequireKnown("metric", study.metric, MetricNames());
+  for (const std::string& table : study.tables)
+    RequireKnown("table", table, {kExtraTables.begin(), kExtraTables.end()});
+  if (!options.fail_on.empty()) RequireKnown("--fail-on verdict", options.fail_on, {"slower"});
+  PlanOptions planning{.machine = ThisMachine(), .force_whole = options.schedule == "whole"};
+  if (!options.from_db.empty()) planning.source = InspectSource(options.from_db);
+  Plan plan = MakePlan(study, catalog, planning);
+  for (const Arm& arm : plan.manifest.arms) {
+    if (arm.wrapper.empty() || FindProgram(arm.wrapper[0])) continue;
+    throw InputError("the arm {} is wrapped in '{}', which is not installed", arm.name,
+                     arm.wrapper[0]);
+  }
+  plan.manifest.command = OwnCommand();
+  plan.manifest.started = fmt::format("{:%FT%T}", fmt::localtime(std::time(nullptr)));
+  SetShard(options.shard, plan);
+  return plan;
+}
+
+void RequireOutsideSource(const Plan& plan, const std::filesystem::path& folder,
+                          std::string_view option) {
+  if (!plan.source) return;
+  const std::string path =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(folder)) / "";
+  if (!path.starts_with(plan.source->folder + '/')) return;
+  throw InputError(
+      "{} lies in the database of --from-db, which must stay as it is. Name another folder with "
+      "{}.",
+      folder.string(), option);
+}
+
+// Only what the user asked for: a study sets flags for steps that may have been left out.
+void WarnOfIgnoredFlags(const Study& study, const std::set<std::string>& ignored) {
+  for (const std::string& flag : ignored) {
+    const auto swept = [&](const std::vector<Axis>& axes) {
+      return std::ranges::count(axes, flag, &Axis::flag) > 0;
+    };
+    if (!study.overrides.contains(flag) && !swept(study.vary) && !swept(study.across)) continue;
+    fmt::print(stderr,
+               "Warning: {} had no effect on any of these steps. rocksbench-driver --help says "
+               "where it applies.\n",
+               flag);
+  }
+}
+
+RunOutcome Measure(const Plan& plan, const RunOptions& options, const DriverCatalog& catalog,
+                   const std::filesystem::path& db_dir, ResultFolder& folder) {
+  const double patience = ParseSeconds(options.hang_timeout);
+  if (patience <= 0) throw InputError("--hang-timeout must be above 0");
+  CatchInterrupts();
+  Workspace workspace(db_dir, options.keep_db);
+  Launcher launcher(plan, catalog, workspace, patience);
+  int64_t room = FreeBytes(db_dir);
+  for (size_t state = 0; state < plan.states.size(); ++state) {
+    if (launcher.Has(state)) room += plan.states[state].maker.assessment.disk_bytes;
+  }
+  if (const std::string shortage = Shortage(plan, room); !shortage.empty())
+    throw InputError("{}", shortage);
+  folder.Begin();
+  Progress progress;
+  try {
+    const auto reservation = ReserveCpus([&](int cpu) {
+      progress.Say(
+          fmt::format("Waiting for another run that is timing on CPU {}. To run side by side, give "
+                      "each its own CPUs with taskset.",
+                      cpu));
+    });
+    return RunTrials(plan, launcher, folder, progress);
+  } catch (const std::exception&) {
+    progress.Say(fmt::format(
+        "Stopped. The finished trials are in {}; repeat the command with --resume to go on.",
+        folder.path().string()));
+    throw;
+  }
+}
+
+}  // namespace
+
+void RunStudy(const Study& study, const RunOptions& options) {
+  DriverCatalog catalog;
+  const Plan plan = PlanRun(study, options, catalog);
+  for (const std::string& note : plan.notes) fmt::print(stderr, "Note: {}\n", note);
+  const std::filesystem::path out =
+      !options.out.empty() ? std::filesystem::path(options.out)
+                           : DefaultResultFolder(study.name, plan.manifest, options.resume);
+  const std::filesystem::path db_dir = !options.db_dir.empty() ? options.db_dir
+                                       : options.keep_db       ? "."
+                                                               : out.string();
+  if (options.dry_run) return fmt::print("{}", DescribePlan(plan, FreeBytes(db_dir)));
+  RequireOutsideSource(plan, out, "--out");
+  RequireOutsideSource(plan, db_dir, "--db-dir");
+
+  ResultFolder folder(out, plan.manifest, options.resume);
+  const RunOutcome outcome = Measure(plan, options, catalog, db_dir, folder);
+  const RunData run = ReadResultFolder(out);
+  PrintRendered(Render(run, options.format));
+  WarnOfIgnoredFlags(study, outcome.ignored_flags);
+  ReplaceFile(out / "report.html", Render(run, "html").output);
+  fmt::print(stderr, "Results are in {}; open report.html there for charts.\n", out.string());
+  if (outcome.failures > 0) {
+    throw RunError(
+        "{} of the measurements failed. The rest are kept; mend the cause and repeat the command "
+        "with --resume.",
+        outcome.failures);
+  }
+  if (!options.fail_on.empty()) FailOnSlower(run);
+}
+
+void AddRunCommand(CLI::App& app) {
+  const auto options = std::make_shared<RunOptions>();
+  CLI::App& command = *app.add_subcommand("run", "Run a study and report what changed");
+  command.add_option("STUDY", options->study.study,
+                     "A built-in study or a TOML file; quick by default");
+  AddRunOptions(command, *options);
+  command.callback([options] {
+    options->study.own_data = !options->from_db.empty();
+    RunStudy(RequestedStudy(options->study), *options);
+  });
+}
+
+}  // namespace rocksbench

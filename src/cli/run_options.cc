@@ -1,0 +1,61 @@
+#include "run_options.h"
+
+#include <fmt/format.h>
+
+#include "analysis/compare.h"
+#include "report/report.h"
+
+namespace rocksbench {
+
+void AddRunOptions(CLI::App& command, RunOptions& options) {
+  StudyRequest& study = options.study;
+  const auto one_of = [](const auto& names) { return fmt::format("{}", fmt::join(names, "|")); };
+  const char* group = "What to compare";
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    // One value for each use, so that a study's name may follow.
+    return command.add_option(name, value, help)
+        ->type_name(type)
+        ->group(group)
+        ->allow_extra_args(false);
+  };
+  const auto add_number = [&](const std::string& name, const char* type, const char* help) {
+    const auto store = [&study, name](const std::string& text) { study.numbers[name] = text; };
+    return command.add_option_function<std::string>("--" + name, store, help)
+        ->type_name(type)
+        ->group(group);
+  };
+  add("--steps", study.steps, "A,B",
+      "Benchmarks, in order; rocksbench-driver --help lists them and the flags");
+  add("--set", study.set, "FLAG=VALUE", "A driver flag for every arm");
+  add("--vary", study.vary, "FLAG=A,B", "One arm for each value; several multiply");
+  add("--across", study.across, "FLAG=A,B", "Repeat the comparison for each value");
+  add("--release", study.releases, "A,B", "One arm for each release");
+  add("--from-db", options.from_db, "DIR",
+      "Measure clones of this database, which is left as it is");
+
+  group = "How surely";
+  CLI::Option* trials = add_number("trials", "N", "Run exactly this many trials");
+  add_number("precision", "1%", "Stop once intervals are this narrow")->excludes(trials);
+  add_number("budget", "5m", "Stop after this long");
+  add_number("threshold", "2%", "The least change that matters");
+  add("--metric", study.metric, one_of(MetricNames()).c_str(), "What the verdict judges");
+  add("--schedule", options.schedule, "auto|whole", "whole never lets arms take turns");
+  add("--fail-on", options.fail_on, "slower", "Exit 3 when an arm has this verdict");
+
+  group = "Where and how";
+  add("--out", options.out, "DIR", "The result folder; by default a new one under ./results");
+  add("--format", options.format, one_of(ReportFormats()).c_str(),
+      "Of the report on standard output");
+  add("--db-dir", options.db_dir, "DIR",
+      "Where databases go; by default the result folder, or . with --keep-db");
+  add("--shard", options.shard, "I/N", "Run the Ith of N shares of the trials");
+  add("--hang-timeout", options.hang_timeout, "2m",
+      "Kill a driver that does nothing for this long");
+  command.add_flag("--keep-db", options.keep_db, "Keep loaded databases for later runs")
+      ->group(group);
+  command.add_flag("--resume", options.resume, "Go on with a run that was cut short")->group(group);
+  command.add_flag("--dry-run", options.dry_run, "Print the plan with its time, disk and memory")
+      ->group(group);
+}
+
+}  // namespace rocksbench

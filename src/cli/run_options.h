@@ -1,0 +1,24 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "study/request.h"
+
+namespace rocksbench {
+
+// The options that `run` and `calibrate` share.
+struct RunOptions {
+  StudyRequest study;
+  std::string out, db_dir, from_db, shard, fail_on;
+  std::string schedule = "auto";
+  std::string format = "text";
+  std::string hang_timeout = "2m";
+  bool keep_db = false, dry_run = false, resume = false;
+};
+
+void AddRunOptions(CLI::App& command, RunOptions& options);
+
+// Plans the study, runs it and prints its report.
+void RunStudy(const Study& study, const RunOptions& options);
+
+}  // namespace rocksbench

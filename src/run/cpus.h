@@ -1,0 +1,36 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <vector>
+
+#include "records/fields.h"
+#include "run/files.h"
+#include "run/stopwatch.h"
+
+namespace rocksbench {
+
+// Holds this process's CPUs against other runs, of any user. Calls `on_wait` once if it must wait.
+std::vector<Descriptor> ReserveCpus(const std::function<void(int cpu)>& on_wait);
+
+// Moves every thread of a process to the same `count` CPUs that any other gets. A process whose
+// wrapper has chosen its CPUs is left alone.
+void PinToCpus(pid_t pid, int64_t count);
+
+// Measures the CPU that processes other than ours use on our CPUs, and that a hypervisor takes.
+class ForeignCpuMeter {
+ public:
+  explicit ForeignCpuMeter(std::vector<pid_t> ours);
+  // Empty for a stretch too short for the kernel's ticks.
+  Real Cores() const;
+
+ private:
+  double ForeignSeconds() const;
+
+  std::vector<pid_t> ours_;
+  double before_;
+  Stopwatch watch_;
+};
+
+}  // namespace rocksbench

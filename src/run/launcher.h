@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "run/driver_catalog.h"
+#include "run/steered_driver.h"
+#include "run/workspace.h"
+
+namespace rocksbench {
+
+// A driver on a clone of its own. The process ends before the folders go.
+struct Launched {
+  ScratchFolder database;
+  std::optional<ScratchFolder> wal;
+  std::unique_ptr<SteeredDriver> driver;
+};
+
+// Starts the drivers of a plan, and makes each state the first time that one is needed.
+class Launcher {
+ public:
+  Launcher(const Plan& plan, const DriverCatalog& catalog, Workspace& workspace,
+           double patience_seconds)
+      : plan_(plan),
+        catalog_(catalog),
+        workspace_(workspace),
+        patience_seconds_(patience_seconds) {}
+
+  bool Has(size_t state) const { return workspace_.FindLoad(plan_.states[state].id).has_value(); }
+  // Makes the state, and those before it, unless it is there. Throws RunError.
+  void Load(size_t state);
+  // Takes a database that a measured step has left, instead of loading it.
+  void Adopt(size_t state, const Launched& finished);
+
+  // The state that `work` starts from must be there. `arm` gives the wrapper and environment.
+  Launched Launch(const Work& work, const Arm& arm, uint64_t seed, const TextMap& more_flags = {});
+
+  Workspace& workspace() { return workspace_; }
+
+ private:
+  Launched Start(ScratchFolder database, const Work& work, const Arm& arm, uint64_t seed,
+                 const TextMap& more_flags);
+
+  const Plan& plan_;
+  const DriverCatalog& catalog_;
+  Workspace& workspace_;
+  double patience_seconds_;
+};
+
+}  // namespace rocksbench

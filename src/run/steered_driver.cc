@@ -1,0 +1,107 @@
+#include "run/steered_driver.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+#include "records/error.h"
+#include "records/proc.h"
+#include "records/units.h"
+#include "run/driver_catalog.h"
+#include "run/stopwatch.h"
+
+namespace rocksbench {
+namespace {
+
+// Changes while a process loads, warms or compacts, but not while it sleeps or spins.
+std::string IoActivity(pid_t pid) {
+  const std::string folder = fmt::format("/proc/{}/", pid);
+  return fmt::format("{} {} {} {}", ProcText(folder + "io", "rchar").value_or(""),
+                     ProcText(folder + "io", "read_bytes").value_or(""),
+                     ProcText(folder + "io", "write_bytes").value_or(""),
+                     ProcText(folder + "status", "VmRSS").value_or(""));
+}
+
+}  // namespace
+
+SteeredDriver::SteeredDriver(const Command& command, const std::string& release,
+                             double patience_seconds)
+    : process_(command), patience_seconds_(patience_seconds), pid_(process_.pid()) {
+  const Hello hello = Ask("", {Hello::kType});
+  RequireProtocol(hello.protocol, release);
+  pid_ = hello.pid;
+}
+
+Context SteeredDriver::OpenAndWarm() {
+  Ask("open\n", {"opened"});
+  return Ask("warm\n", {Context::kType});
+}
+
+bool SteeredDriver::Run(double seconds) {
+  return Ask(fmt::format("run {}\n", seconds), {"paused", "done"})["type"] == "done";
+}
+
+Result SteeredDriver::Finish(bool keep) {
+  Result result = Ask(keep ? "finish keep\n" : "finish\n", {Result::kType});
+  for (std::string rest; process_.ReadLine(rest, patience_seconds_) == Process::Read::kLine;)
+    continue;
+  if (process_.Wait() != 0) ExplainEnd();
+  return result;
+}
+
+void SteeredDriver::Freeze() { process_.Signal(SIGSTOP); }
+void SteeredDriver::Thaw() { process_.Signal(SIGCONT); }
+
+Json SteeredDriver::Ask(const std::string& command,
+                        std::initializer_list<std::string_view> replies) {
+  process_.Write(command);
+  idle_seconds_ = 0;
+  while (true) {
+    // A wrapper may print lines of its own.
+    Json message = Json::parse(ReadLiveLine(), nullptr, false);
+    if (!message.is_object()) continue;
+    const std::string type = message.value("type", "");
+    if (std::ranges::count(replies, type) > 0) return message;
+    if (type != Interval::kType) throw RunError("the driver said '{}' out of turn", type);
+    if (intervals_.emplace_back(message).ops > 0) idle_seconds_ = 0;
+  }
+}
+
+std::string SteeredDriver::ReadLiveLine() {
+  const double look_every = std::min(1.0, patience_seconds_ / 4);
+  for (std::string line;;) {
+    if (idle_seconds_ >= look_every) {
+      if (std::string activity = IoActivity(pid_); activity != activity_) {
+        activity_ = std::move(activity);
+        idle_seconds_ = 0;
+      }
+    }
+    if (idle_seconds_ > patience_seconds_) {
+      throw RunError(
+          "the driver hung: it did no operation and no IO for {}, and was killed. If it is only "
+          "slow, raise --hang-timeout",
+          FormatSeconds(patience_seconds_));
+    }
+    const Stopwatch waited;
+    const Process::Read read = process_.ReadLine(line, look_every);
+    // Time for which this process was itself stopped is not the driver's fault.
+    idle_seconds_ += std::min(waited.Seconds(), look_every);
+    if (read == Process::Read::kLine) return line;
+    if (read == Process::Read::kEnd) ExplainEnd();
+  }
+}
+
+void SteeredDriver::ExplainEnd() {
+  constexpr std::string_view kPrefix = "rocksbench-driver: ";
+  const int status = process_.Wait();
+  const std::string errors = process_.Errors();
+  if (const size_t own = errors.rfind(kPrefix); own != std::string::npos) {
+    throw RunError("{}", errors.substr(own + kPrefix.size()));
+  }
+  const std::string how = status > 128 ? fmt::format("was ended by signal {} ({})", status - 128,
+                                                     strsignal(status - 128))
+                                       : fmt::format("exited with status {}", status);
+  throw RunError("the driver {}{}{}", how, errors.empty() ? "" : ": ", errors);
+}
+
+}  // namespace rocksbench

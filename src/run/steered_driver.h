@@ -1,0 +1,42 @@
+#pragma once
+
+#include "records/json.h"
+#include "records/run.h"
+#include "run/process.h"
+
+namespace rocksbench {
+
+// A driver process that runs one benchmark on command. Every call throws RunError when the driver
+// fails, dies or hangs.
+class SteeredDriver {
+ public:
+  // It counts as hung after `patience_seconds` with no operation done and no IO.
+  SteeredDriver(const Command& command, const std::string& release, double patience_seconds);
+
+  Context OpenAndWarm();
+  // Returns whether the benchmark has ended. 0 runs it to its end.
+  bool Run(double seconds);
+  // With `keep`, the database is left settled and closed.
+  Result Finish(bool keep);
+
+  // The whole process, compactions included.
+  void Freeze();
+  void Thaw();
+
+  pid_t pid() const { return pid_; }  // The driver's own, behind any wrapper.
+  const std::vector<Interval>& intervals() const { return intervals_; }
+
+ private:
+  Json Ask(const std::string& command, std::initializer_list<std::string_view> replies);
+  std::string ReadLiveLine();
+  [[noreturn]] void ExplainEnd();
+
+  Process process_;
+  double patience_seconds_;
+  double idle_seconds_ = 0;
+  std::string activity_;
+  pid_t pid_;
+  std::vector<Interval> intervals_;
+};
+
+}  // namespace rocksbench

@@ -1,0 +1,73 @@
+#include "study/formula.h"
+
+#include <muParser.h>
+
+#include <cmath>
+
+#include "records/error.h"
+#include "records/text.h"
+#include "records/units.h"
+
+namespace rocksbench {
+
+Formulas::Formulas(const Machine& machine, const TextMap& variables, const Description& driver)
+    : known_(variables) {
+  known_.try_emplace("cores", std::to_string(machine.cores));
+  known_.try_emplace("memory", std::to_string(machine.memory_bytes));
+  for (const FlagInfo& flag : driver.flags) {
+    if (variables.contains(flag.name))
+      throw InputError("[let] defines {}, which is a flag; move it to [set]", flag.name);
+    types_[flag.name] = flag.type;
+    if (flag.default_value) known_[flag.name] = *flag.default_value;
+  }
+}
+
+const std::string& Formulas::Lookup(const std::string& name, const TextMap& flags) const {
+  if (flags.contains(name)) return flags.at(name);
+  if (known_.contains(name)) return known_.at(name);
+  std::vector<std::string> names;
+  for (const auto& [known, text] : known_) names.push_back(known);
+  throw InputError("a formula names '{}', which has no value.{}", name, Suggest(name, names));
+}
+
+double Formulas::Evaluate(const std::string& name, const std::string& text, const TextMap& flags,
+                          int depth) const {
+  constexpr int kDeepest = 16;
+  if (!text.starts_with('=')) {
+    if (types_.contains(name) && types_.at(name) == "seconds") return ParseSeconds(text);
+    const bool has_unit =
+        !text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0;
+    return has_unit ? static_cast<double>(ParseAmount(text)) : ParseFraction(text);
+  }
+  if (depth > kDeepest) throw InputError("the formula for {} depends on itself", name);
+  try {
+    mu::Parser parser;
+    parser.SetExpr(text.substr(1));
+    const mu::varmap_type used = parser.GetUsedVar();
+    for (const auto& [other, unset] : used) {
+      parser.DefineConst(other, Evaluate(other, Lookup(other, flags), flags, depth + 1));
+    }
+    const double value = parser.Eval();
+    if (!(std::abs(value) < 9e18)) throw InputError("the formula for {} gives {}", name, value);
+    return value;
+  } catch (const mu::ParserError& error) {
+    throw InputError("the formula for {} ('{}') is broken: {}", name, text, error.GetMsg());
+  }
+}
+
+std::string Formulas::Resolve(const std::string& flag, const std::string& text,
+                              const TextMap& flags) const {
+  if (!text.starts_with('=')) return text;
+  const double value = Evaluate(flag, text, flags, 0);
+  const bool fractional =
+      types_.contains(flag) && (types_.at(flag) == "number" || types_.at(flag) == "seconds");
+  return fractional ? fmt::format("{:g}", value) : std::to_string(std::llround(value));
+}
+
+TextMap Formulas::Resolve(const TextMap& flags) const {
+  TextMap resolved = flags;
+  for (auto& [flag, text] : resolved) text = Resolve(flag, text, flags);
+  return resolved;
+}
+
+}  // namespace rocksbench

@@ -1,0 +1,149 @@
+#include "study/needs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "records/units.h"
+
+namespace rocksbench {
+namespace {
+
+// A clone that only reads shares every file. One that writes may replace them all, and holds old
+// and new ones during compactions.
+int64_t CloneBytes(const Task& task) {
+  if (task.assessment.pinned_threads > 0) return 0;
+  return task.assessment.disk_bytes * 3 / 2;
+}
+
+template <class Size>
+int64_t AtOnce(const Case& trial_case, Size size) {
+  int64_t total = 0;
+  for (const Task& task : trial_case.tasks) {
+    total = trial_case.takes_turns ? total + size(task) : std::max(total, size(task));
+  }
+  return total;
+}
+
+int64_t CaseMemory(const Case& trial_case) {
+  return AtOnce(trial_case, [](const Task& task) { return task.assessment.memory_bytes; });
+}
+
+std::string EffortText(const Plan& plan, const Needs& needs) {
+  const Effort& effort = plan.effort;
+  const auto taking = [&](int64_t trials) {
+    return needs.load_seconds + trials * needs.round_seconds;
+  };
+  if (effort.trials) {
+    const int64_t own =
+        (*effort.trials + plan.manifest.shards - plan.manifest.shard) / plan.manifest.shards;
+    return fmt::format("about {} for {} trial{}", FormatSeconds(taking(own)), own,
+                       own == 1 ? "" : "s");
+  }
+  const double least = taking(effort.budget_is_strict ? 1 : kFewestTrials);
+  return fmt::format("up to about {}; trials end sooner at ±{:g}%",
+                     FormatSeconds(std::max(effort.budget_seconds, least)), effort.precision * 100);
+}
+
+}  // namespace
+
+Needs NeedsOf(const Plan& plan) {
+  Needs needs;
+  std::set<size_t> left_by_steps;
+  for (const Case& trial_case : plan.cases) {
+    needs.round_seconds += trial_case.Seconds();
+    needs.memory_bytes = std::max(needs.memory_bytes, CaseMemory(trial_case));
+    needs.disk_bytes = std::max(needs.disk_bytes, AtOnce(trial_case, CloneBytes));
+    for (const Task& task : trial_case.tasks) {
+      if (task.leaves) left_by_steps.insert(*task.leaves);
+    }
+  }
+  for (size_t state = 0; state < plan.states.size(); ++state) {
+    const Assessment& maker = plan.states[state].maker.assessment;
+    if (!plan.states[state].imported) needs.disk_bytes += maker.disk_bytes;
+    if (!left_by_steps.contains(state)) needs.load_seconds += maker.seconds;
+  }
+  return needs;
+}
+
+bool FitsInMemoryTogether(const Case& trial_case, const Machine& machine) {
+  constexpr double kUsableShare = 0.8;
+  double bytes = 0;
+  std::set<size_t> counted;
+  for (const Task& task : trial_case.tasks) {
+    bytes += task.assessment.memory_bytes + CloneBytes(task);
+    if (task.start && counted.insert(*task.start).second) bytes += task.assessment.disk_bytes;
+  }
+  return bytes <= kUsableShare * machine.memory_bytes;
+}
+
+std::string Shortage(const Plan& plan, int64_t free_disk_bytes) {
+  const Needs needs = NeedsOf(plan);
+  if (needs.disk_bytes > free_disk_bytes) {
+    return fmt::format(
+        "this plan needs about {} of disk, but {} is free. Lower num, or name a larger disk with "
+        "--db-dir.",
+        FormatBytes(needs.disk_bytes), FormatBytes(free_disk_bytes));
+  }
+  if (needs.memory_bytes > plan.manifest.machine.memory_bytes) {
+    return fmt::format(
+        "this plan needs about {} of memory, but the machine has {}. Lower cache_size or num.",
+        FormatBytes(needs.memory_bytes), FormatBytes(plan.manifest.machine.memory_bytes));
+  }
+  return "";
+}
+
+std::string DescribePlan(const Plan& plan, int64_t free_disk_bytes) {
+  const Manifest& manifest = plan.manifest;
+  std::string text = manifest.title.empty() ? "" : manifest.title + "\n\n";
+  text += "Arms (the first is the baseline)\n";
+  for (const Arm& arm : manifest.arms) {
+    text += fmt::format("  {}  [release {}", arm.name, arm.release);
+    for (const auto& [flag, value] : arm.flags) {
+      if (arm.name.find(flag + '=') == std::string::npos)
+        text += fmt::format(", {}={}", flag, value);
+    }
+    text += "]\n";
+  }
+  // Flags that every task shares are printed once.
+  TextMap shared = plan.cases[0].tasks[0].invocation.flags;
+  size_t width = 4;
+  for (const Case& trial_case : plan.cases) {
+    width = std::max(width, trial_case.Name().size());
+    for (const Task& task : trial_case.tasks) {
+      std::erase_if(shared, [&](const auto& flag) {
+        const auto own = task.invocation.flags.find(flag.first);
+        return own == task.invocation.flags.end() || own->second != flag.second;
+      });
+    }
+  }
+  text += "\nFlags of every step\n";
+  for (const auto& [flag, value] : shared) text += fmt::format("  {}={}\n", flag, value);
+  text += fmt::format("\n{:<{}}  {:>9}  {:>9}  Schedule and further flags\n", "Step", width,
+                      "A trial", "Memory");
+  for (const Case& trial_case : plan.cases) {
+    text +=
+        fmt::format("{:<{}}  {:>9}  {:>9}  {}", trial_case.Name(), width,
+                    FormatSeconds(trial_case.Seconds()), FormatBytes(CaseMemory(trial_case)),
+                    trial_case.takes_turns ? "turns" : "whole (" + trial_case.whole_reason + ")");
+    for (const auto& [flag, value] : trial_case.tasks[0].invocation.flags) {
+      if (!shared.contains(flag) && !manifest.arms[0].flags.contains(flag))
+        text += fmt::format(" {}={}", flag, value);
+    }
+    text += '\n';
+  }
+  const Needs needs = NeedsOf(plan);
+  text += fmt::format(
+      "\nTime    {}\nDisk    about {}, with {} loaded database{}; {} is free\nMemory  about {} of "
+      "{}\n",
+      EffortText(plan, needs), FormatBytes(needs.disk_bytes), plan.states.size(),
+      plan.states.size() == 1 ? "" : "s", FormatBytes(free_disk_bytes),
+      FormatBytes(needs.memory_bytes), FormatBytes(manifest.machine.memory_bytes));
+  if (const std::string shortage = Shortage(plan, free_disk_bytes); !shortage.empty()) {
+    text += fmt::format("\nIt would be refused here: {}\n", shortage);
+  }
+  return text;
+}
+
+}  // namespace rocksbench

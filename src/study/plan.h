@@ -1,0 +1,77 @@
+#pragma once
+
+#include <vector>
+
+#include "records/protocol.h"
+#include "study/study.h"
+
+namespace rocksbench {
+
+// One driver process: a benchmark on a clone of a state.
+struct Work {
+  std::string release;
+  Invocation invocation;
+  Assessment assessment;
+  std::optional<size_t> start;  // In Plan::states; empty for an empty database.
+};
+
+// A settled database, which any number of trials clone.
+struct State {
+  std::string id;  // Equal, also between runs, only for the same release, shape and size.
+  Work maker;
+  bool imported = false;  // Its maker starts from a copy of the user's database.
+};
+
+// One arm's part in a case.
+struct Task : Work {
+  std::optional<size_t> leaves;  // The state that it makes, where a later step needs that.
+};
+
+// One step under one condition: what a trial measures.
+struct Case {
+  std::string step, condition;
+  std::vector<Task> tasks;  // One for each arm.
+  bool takes_turns = false;
+  std::string whole_reason;
+
+  double Seconds() const;  // A rough time for one trial.
+  std::string Name() const { return condition.empty() ? step : step + " " + condition; }
+};
+
+// A user's database, for --from-db.
+struct Source {
+  std::string folder;
+  std::string options_file;
+  std::string fingerprint;  // Changes when the database does.
+  int64_t bytes = 0;
+};
+
+struct Plan {
+  Manifest manifest;
+  Effort effort;
+  std::optional<Source> source;
+  std::vector<State> states;  // Each comes after the one that it starts from.
+  std::vector<Case> cases;
+  std::vector<std::string> notes;  // What was left out, and why.
+};
+
+// The releases and what their drivers say. Planning learns everything about flags from here.
+class Catalog {
+ public:
+  virtual ~Catalog() = default;
+  virtual std::vector<std::string> Releases() = 0;  // The built-in one first.
+  virtual const Description& Describe(const std::string& release) = 0;
+  virtual std::vector<Assessment> Assess(const std::string& release,
+                                         const std::vector<Invocation>& invocations) = 0;
+};
+
+struct PlanOptions {
+  Machine machine;
+  bool force_whole = false;
+  std::optional<Source> source;
+};
+
+// Throws InputError for whatever a driver would refuse.
+Plan MakePlan(const Study& study, Catalog& catalog, const PlanOptions& options);
+
+}  // namespace rocksbench

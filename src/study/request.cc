@@ -1,0 +1,118 @@
+#include "study/request.h"
+
+#include <algorithm>
+#include <set>
+
+#include "records/error.h"
+#include "records/text.h"
+#include "study/study_file.h"
+
+namespace rocksbench {
+namespace {
+
+std::pair<std::string, std::string> SplitAssignment(std::string_view option,
+                                                    const std::string& text) {
+  const size_t equals = text.find('=');
+  const size_t name = text.find_first_not_of('-');
+  if (equals == std::string::npos || equals == name) {
+    throw InputError("--{} takes flag={}, not '{}'", option, option == "set" ? "value" : "a,b",
+                     text);
+  }
+  return {text.substr(name, equals - name), text.substr(equals + 1)};
+}
+
+std::vector<std::string> CommaItems(std::string_view option,
+                                    const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const std::string& list : lists) {
+    const std::vector<std::string> pieces = Split(list, ',');
+    if (pieces.empty() || std::ranges::count(pieces, "") > 0) {
+      throw InputError("--{} has an empty item in '{}'; separate items with single commas", option,
+                       list);
+    }
+    items.insert(items.end(), pieces.begin(), pieces.end());
+  }
+  return items;
+}
+
+// What the command line says of a flag replaces the study's sweep of it.
+void DropAxis(Study& study, const std::string& flag) {
+  for (std::vector<Axis>* axes : {&study.vary, &study.across}) {
+    std::erase_if(*axes, [&](const Axis& axis) { return axis.flag == flag; });
+  }
+}
+
+std::vector<Axis> RequestedAxes(Study& study, std::string_view option,
+                                const std::vector<std::string>& texts) {
+  std::vector<Axis> axes;
+  for (const std::string& text : texts) {
+    const auto [flag, values] = SplitAssignment(option, text);
+    DropAxis(study, flag);
+    axes.push_back({flag, CommaItems(option, {values})});
+  }
+  return axes;
+}
+
+// A step that the study has keeps its own flags.
+std::vector<Step> PickSteps(const std::vector<Step>& known, const std::vector<std::string>& names) {
+  std::vector<Step> steps;
+  for (const std::string& name : names) {
+    const auto step = std::ranges::find(known, name, [](const Step& step) {
+      return step.name.empty() ? step.benchmark : step.name;
+    });
+    steps.push_back(step != known.end() ? *step : Step{.benchmark = name});
+  }
+  return steps;
+}
+
+Study DefaultStudy(const StudyRequest& request) {
+  Study study = LoadStudy("quick");
+  if (!request.vary.empty() || !request.releases.empty()) {
+    study.vary.clear();
+    study.title.clear();
+  }
+  // An OPTIONS file brings its own options, but has no cache. A database brings its data too.
+  const auto names_file = [](const std::string& text) { return text.starts_with("options_file="); };
+  if (std::ranges::any_of(request.set, names_file) ||
+      std::ranges::any_of(request.vary, names_file)) {
+    std::erase_if(study.set, [](const auto& flag) {
+      return !std::set<std::string>{"num", "key_size", "value_size", "cache_size"}.contains(
+          flag.first);
+    });
+  }
+  if (request.own_data) {
+    study.set = {{"cache_size", study.set.at("cache_size")}};
+    std::erase_if(study.steps, [](const Step& step) { return step.benchmark == "fillseq"; });
+  }
+  return study;
+}
+
+}  // namespace
+
+Study RequestedStudy(const StudyRequest& request) {
+  Study study = request.study.empty() ? DefaultStudy(request) : LoadStudy(request.study);
+  const size_t own_sweeps = study.vary.size();
+  if (!request.steps.empty())
+    study.steps = PickSteps(study.steps, CommaItems("steps", request.steps));
+  if (!request.releases.empty()) study.releases = CommaItems("release", request.releases);
+  for (const std::string& text : request.set) {
+    const auto [name, value] = SplitAssignment("set", text);
+    DropAxis(study, name);
+    (study.variables.contains(name) ? study.variables : study.overrides)[name] = value;
+  }
+  const std::vector<Axis> vary = RequestedAxes(study, "vary", request.vary);
+  const std::vector<Axis> across = RequestedAxes(study, "across", request.across);
+  study.vary.insert(study.vary.end(), vary.begin(), vary.end());
+  study.across.insert(study.across.end(), across.begin(), across.end());
+  // The title asks about arms that are gone.
+  if (own_sweeps > 0 && study.vary.empty()) study.title.clear();
+
+  if (request.numbers.contains("precision") || request.numbers.contains("budget"))
+    study.effort.trials.reset();
+  for (const auto& [name, text] : request.numbers) SetStudyNumber(study, name, text);
+  study.effort.budget_is_strict = request.numbers.contains("budget");
+  if (!request.metric.empty()) study.metric = request.metric;
+  return study;
+}
+
+}  // namespace rocksbench

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "study/study.h"
+
+namespace rocksbench {
+
+// What the command line says about the study.
+struct StudyRequest {
+  std::string study;  // Empty takes quick, as far as the rest leaves room for it.
+  std::vector<std::string> steps, releases;    // Each may hold several, separated by commas.
+  std::vector<std::string> set, vary, across;  // flag=value, or flag=a,b
+  TextMap numbers;                             // trials, precision, budget and threshold.
+  std::string metric;
+  bool own_data = false;  // --from-db
+};
+
+// The named study with the command line laid over it. Throws InputError.
+Study RequestedStudy(const StudyRequest& request);
+
+}  // namespace rocksbench
