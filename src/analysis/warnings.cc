@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <cmath>
 
 #include "analysis/figures.h"
@@ -38,11 +39,8 @@ Evidence ColdCache(const Cell& cell, const Manifest&) {
   // A writer's new files start cold, and a cache that is bypassed never fills.
   if (!OnlyReads(cell)) return {};
   if (cell.detail != nullptr) {
-    const auto is = [&](const char* option, std::string_view value) {
-      const auto found = cell.detail->context.options.find(option);
-      return found != cell.detail->context.options.end() && found->second == value;
-    };
-    if (is("allow_mmap_reads", "true") || is("read.fill_cache", "false")) return {};
+    const TextMap& options = cell.detail->context.options;
+    if (options.contains("allow_mmap_reads") && options.at("allow_mmap_reads") == "true") return {};
   }
   const Real missed = MeanOver(cell, [](const Result& result) -> Real {
     const std::optional<ReadStats>& reads = result.reads;
@@ -56,6 +54,13 @@ template <auto Role>
 Evidence Shortfall(const Cell& cell, const Manifest&) {
   const int64_t missed = MissedTrials<Role>(cell);
   return missed > 0 ? fmt::format("{} of {}", missed, CountOf(cell.trials, "trial")) : Evidence();
+}
+
+Evidence PacedThroughput(const Cell& cell, const Manifest& manifest) {
+  const bool paced = MeanOf(cell, "target_ops_per_sec") && MissedTrials<&Result::rate>(cell) == 0;
+  const bool compared = manifest.arms.size() > 1 && manifest.metric == "ops_per_sec";
+  const auto varies_rate = [](const Arm& arm) { return arm.flags.contains("rate"); };
+  return paced && compared && std::ranges::none_of(manifest.arms, varies_rate) ? "" : Evidence();
 }
 
 Evidence TooManyThreads(const Cell& cell, const Manifest& manifest) {
@@ -88,6 +93,9 @@ constexpr CellCheck kCellChecks[] = {
     {"rate-not-sustained", Shortfall<&Result::rate>,
      "The offered rate was not sustained, so latency includes a backlog that grows with the step",
      "Set rate below the throughput that the step reached, or use more threads."},
+    {"throughput-is-the-rate", PacedThroughput,
+     "Under a fixed rate every arm has the same throughput, so its verdict says nothing",
+     "Judge latency or CPU, with --metric p50, p99 or cpu. `rocksbench report` takes it too."},
     {"cache-not-warm", ColdCache,
      "Reads missed the block cache while it still had room, so they measured its filling",
      "Lengthen the warm-up or the step. To measure misses, set cache_size below the data's size."},
@@ -136,7 +144,14 @@ class Sightings {
   std::vector<Place> places_;
 };
 
-// Failures by arm, and the drivers' own warnings by id. Each is worded as its first case was.
+// Equal for findings that differ only in their figures or their benchmark.
+std::string KindOf(const Warning& warning, const Result& result) {
+  std::string words = boost::erase_first_copy(warning.finding, result.benchmark);
+  std::erase_if(words, [](unsigned char c) { return std::isalpha(c) == 0; });
+  return warning.id + words;
+}
+
+// Failures by arm, and the drivers' own warnings by kind. Each is worded as its first case was.
 std::vector<Warning> ReportedProblems(std::span<const Comparison> comparisons) {
   std::map<std::pair<bool, std::string>, std::pair<Warning, Sightings>> problems;
   for (const Comparison& comparison : comparisons) {
@@ -155,7 +170,8 @@ std::vector<Warning> ReportedProblems(std::span<const Comparison> comparisons) {
       }
       for (const Measurement* measurement : cell.measurements) {
         if (!measurement->result) continue;
-        for (const Warning& item : measurement->result->warnings) add(true, item.id, item);
+        for (const Warning& item : measurement->result->warnings)
+          add(true, KindOf(item, *measurement->result), item);
       }
     }
   }

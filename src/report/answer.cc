@@ -12,6 +12,7 @@
 namespace rocksbench {
 namespace {
 
+constexpr size_t kMostPlaces = 6;
 constexpr std::string_view kVerdictOrder[] = {kSlower,         kFaster, kSlightlySlower,
                                               kSlightlyFaster, kSame,   kUnresolved};
 
@@ -23,11 +24,9 @@ std::string VerdictInWords(std::string_view verdict, const Metric& metric) {
                      verdict.ends_with(kFaster) ? "better" : "worse");
 }
 
-std::string JudgedBy(const Analysis& analysis) {
-  const Metric& metric = FindMetric(analysis.plan.metric);
-  const std::string& baseline = analysis.plan.arms.front().name;
-  if (metric.higher_is_better) return fmt::format("Against {}", baseline);
-  return fmt::format("In {}, against {}", metric.label, baseline);
+// Throughput goes without saying.
+std::string Judged(const Metric& metric, const std::string& sentence) {
+  return metric.higher_is_better ? sentence : fmt::format("By {}: {}", metric.label, sentence);
 }
 
 std::string ChangeOf(const Cell& cell, bool with_interval) {
@@ -38,7 +37,7 @@ std::string ChangeOf(const Cell& cell, bool with_interval) {
 
 std::string AnswerForArm(const Analysis& analysis, size_t arm) {
   const Metric& metric = FindMetric(analysis.plan.metric);
-  const std::string& name = analysis.plan.arms[arm].name;
+  const std::string &name = analysis.plan.arms[arm].name, &baseline = analysis.plan.arms[0].name;
   std::vector<const Comparison*> by_size;
   for (const Comparison& comparison : analysis.comparisons) {
     if (comparison.cells[arm].ratio) by_size.push_back(&comparison);
@@ -58,23 +57,32 @@ std::string AnswerForArm(const Analysis& analysis, size_t arm) {
       const bool alone = by_size.size() == 1;
       if (sized || alone) places.back() += " (" + ChangeOf(cell, alone) + ")";
     }
-    if (!places.empty())
-      clauses.push_back(VerdictInWords(verdict, metric) + " in " + ListOf(places));
+    if (places.empty()) continue;
+    std::string clause = VerdictInWords(verdict, metric);
+    if (clauses.empty()) {
+      clause += (verdict == kSame         ? " as "
+                 : verdict == kUnresolved ? " against "
+                                          : " than ") +
+                baseline;
+    }
+    clauses.push_back(clause + " in " + ListOf(places, kMostPlaces));
   }
   if (clauses.empty()) {
     return fmt::format("{} could not be compared: no trial has valid {} for it and for {}.", name,
-                       metric.label, analysis.plan.arms.front().name);
+                       metric.label, baseline);
   }
-  return fmt::format("{}, {} is {}.", JudgedBy(analysis), name, fmt::join(clauses, "; "));
+  return Judged(metric, fmt::format("{} is {}.", name, fmt::join(clauses, "; ")));
 }
 
 std::string AnswerForManyArms(const Analysis& analysis) {
   const Metric& metric = FindMetric(analysis.plan.metric);
+  int64_t total = 0;
   std::map<std::string_view, int64_t> counts;
   std::map<std::string_view, std::pair<double, std::string>> largest;
   for (const Comparison& comparison : analysis.comparisons) {
     for (const Cell& cell : std::span(comparison.cells).subspan(1)) {
       if (!cell.verdict) continue;
+      ++total;
       ++counts[*cell.verdict];
       auto& [size, place] = largest[*cell.verdict];
       if (std::abs(*cell.log_ratio.mean) <= size) continue;
@@ -90,7 +98,8 @@ std::string AnswerForManyArms(const Analysis& analysis) {
                                 VerdictInWords(verdict, metric)));
   }
   std::string text =
-      fmt::format("{}, of the other arms' results {}.", JudgedBy(analysis), ListOf(tally, 6));
+      Judged(metric, fmt::format("Of {} with {}, {}.", CountOf(total, "comparison"),
+                                 analysis.plan.arms.front().name, ListOf(tally, kMostPlaces)));
   if (largest.contains(kSlower)) text += " The largest loss: " + largest[kSlower].second + ".";
   if (largest.contains(kFaster)) text += " The largest gain: " + largest[kFaster].second + ".";
   return text;
@@ -107,7 +116,7 @@ std::string AnswerForOneArm(const Analysis& analysis) {
     }
   }
   if (values.empty()) return fmt::format("No step has valid {}.", metric.label);
-  return fmt::format("The {} was {}.", metric.label, ListOf(values, 7));
+  return fmt::format("The {} was {}.", metric.label, ListOf(values, kMostPlaces));
 }
 
 std::string HowToSettle(const Analysis& analysis) {

@@ -189,8 +189,7 @@ Section LoadCharts(const RunView& view) {
 }
 
 Section PercentileCharts(const RunView& view) {
-  const std::vector<std::string> figures = {"p50_ns",  "p75_ns",   "p99_ns",
-                                            "p999_ns", "p9999_ns", "max_ns"};
+  const std::vector<std::string> figures = {"p50_ns", "p75_ns", "p99_ns", "p999_ns", "p9999_ns"};
   Chart blank{.kind = "lines", .unit = "nanoseconds", .logarithmic = true};
   for (const std::string& name : figures) blank.categories.emplace_back(FindFigure(name).heading);
   return ChartSection("Each percentile is a mean over the trials. The scale is logarithmic.",
@@ -260,7 +259,7 @@ Section LogCharts(const LogSummary& log) {
     }
   }
   Chart activity{.kind = "timeline",
-                 .title = "Flush and compaction output; a cross marks a stall",
+                 .title = "Output over time (× is a stall)",
                  .x_label = "seconds since the first event",
                  .y_label = "bytes/s",
                  .unit = "bytes",

@@ -110,7 +110,8 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
   const bool too_long =
       results.back().rows.size() > kMostResultRows && analysis.plan.arms.size() > 2;
   if (too_long) results.back().brief_rows = 0;
-  if (too_long || view.Wants("relative")) results.push_back(RelativeTable(view));
+  if (too_long || view.Wants("relative"))
+    results.push_back(RelativeTable(view, /*with_schedules=*/too_long));
   results.push_back(ResolutionTable(view));
 
   std::vector<Table> writes = LevelTables(view);
@@ -120,7 +121,7 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
   Section profiles = section("Profiles", nullptr, {ProfileTable(view), FunctionsTable(view)});
   AddFlameGraphs(analysis, profiles);
 
-  return {section("Results", RatioCharts, std::move(results)),
+  return {section("Overview", RatioCharts, std::move(results)),
           section("Scaling", ScalingCharts, {}),
           section("Latency against load", LoadCharts, {FigureTable(view, "load")}),
           section("Latency", PercentileCharts, {FigureTable(view, "latency")}),

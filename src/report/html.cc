@@ -31,6 +31,7 @@ data TextsData(const std::vector<std::string>& texts) {
 
 data TableData(const Table& table) {
   constexpr size_t kMostRows = 2000;  // A browser crawls beyond this; CSV has them all.
+  constexpr size_t kNeverWrapped = 40;
   data rows(data::type::list);
   std::string_view group;
   for (const Row& row : std::span(table.rows).first(std::min(kMostRows, table.rows.size()))) {
@@ -38,6 +39,7 @@ data TableData(const Table& table) {
     for (size_t i = 0; i < row.entries.size(); ++i) {
       const Entry& entry = row.entries[i];
       std::string style = table.columns[i].numeric ? "number" : "words";
+      if (entry.text.size() > kNeverWrapped) style += " long";
       if (entry.tone != Tone::kPlain) style += entry.tone == Tone::kGood ? " good" : " bad";
       entries.push_back(Fields{{"text", Printable(entry.text)}, {"style", style}});
     }

@@ -27,7 +27,7 @@ Table CellTable(const RunView& view, std::string title, const std::vector<Column
 // verdict_tables.cc
 Table LegendTable(const RunView& view);
 Table ResultsTable(const RunView& view);
-Table RelativeTable(const RunView& view);
+Table RelativeTable(const RunView& view, bool with_schedules);
 Table ResolutionTable(const RunView& view);
 
 // figure_tables.cc. `name` is "latency", "load", "reads", "compaction", "wal", "io" or

@@ -34,7 +34,7 @@ std::string WhyNoVerdict(const Cell& cell) {
 }
 
 // "11 trials in turns"
-std::string HowItRan(const Comparison& comparison, bool with_reason) {
+std::string HowItRan(const Comparison& comparison) {
   std::set<int64_t> trials;
   std::set<std::string> ways;
   for (const Cell& cell : comparison.cells) {
@@ -43,7 +43,7 @@ std::string HowItRan(const Comparison& comparison, bool with_reason) {
       if (measurement->schedule.empty()) continue;
       const std::string& reason = measurement->schedule_reason;
       ways.insert(measurement->schedule == "turns" ? "in turns"
-                  : with_reason && !reason.empty() ? "run whole: " + reason
+                  : !reason.empty()                ? "run whole: " + reason
                                                    : "run whole");
     }
   }
@@ -137,7 +137,7 @@ Table ResultsTable(const RunView& view) {
     for (const std::string_view name : others) {
       row.push_back({FormatFigure(FindFigure(name).unit, MeanOf(cell, name))});
     }
-    if (!headings.contains(all.Name())) headings[all.Name()] = HowItRan(all, true);
+    if (!headings.contains(all.Name())) headings[all.Name()] = HowItRan(all);
     return row;
   });
   for (Row& row : table.rows) {
@@ -148,7 +148,7 @@ Table ResultsTable(const RunView& view) {
   return table;
 }
 
-Table RelativeTable(const RunView& view) {
+Table RelativeTable(const RunView& view, bool with_schedules) {
   const Manifest& plan = view.analysis.plan;
   if (plan.arms.size() < 2) return {};
   const Metric& metric = FindMetric(plan.metric);
@@ -161,7 +161,7 @@ Table RelativeTable(const RunView& view) {
     table.columns.push_back(
         {view.arms.labels[arm] + (marked_arms.contains(plan.arms[arm].name) ? "*" : "")});
   }
-  table.columns.push_back({"measured by", false});
+  std::map<std::string, std::vector<std::string>> steps_by_way;
   const std::map<std::string_view, std::string_view> marks = {
       {kFaster, "+"}, {kSlower, "-"}, {kUnresolved, "?"}};
   for (const Comparison& comparison : view.analysis.comparisons) {
@@ -178,8 +178,13 @@ Table RelativeTable(const RunView& view) {
              ToneOf(cell)});
       }
     }
-    row.push_back({HowItRan(comparison, false)});
+    if (with_schedules) steps_by_way[HowItRan(comparison)].push_back(comparison.Name());
     table.rows.push_back({"", std::move(row)});
+  }
+  steps_by_way.erase("");
+  for (const auto& [way, steps] : steps_by_way) {
+    const bool all = steps.size() == table.rows.size();
+    table.footnotes.push_back(fmt::format("{}: {}.", all ? "Every step" : ListOf(steps), way));
   }
   table.footnotes.insert(
       table.footnotes.begin(),

@@ -44,8 +44,7 @@ TEST(Warnings, EachComesOnceAndOnlyWithItsCause) {
        [](Measurement&, Result& r) { r.reads = HalfMissed(99); }},
       {"writer-not-sustained", [](Measurement&, Result& r) { r.writer = {.sustained = false}; },
        [](Measurement&, Result& r) { r.writer = {.sustained = true}; }},
-      {"rate-not-sustained", [](Measurement&, Result& r) { r.rate = {.sustained = false}; },
-       [](Measurement&, Result& r) { r.rate = {.sustained = true}; }},
+      {"rate-not-sustained", [](Measurement&, Result& r) { r.rate = {.sustained = false}; }, {}},
       {"more-threads-than-cores", [](Measurement&, Result& r) { r.threads = 5; },
        [](Measurement&, Result& r) { r.threads = 4; }},
       {"busy-machine", [](Measurement& m, Result&) { m.other_cpu_cores = 1; },
@@ -60,6 +59,21 @@ TEST(Warnings, EachComesOnceAndOnlyWithItsCause) {
     EXPECT_THAT(WarningIds(Steady(bad)), ElementsAre(id));
     EXPECT_THAT(WarningIds(Steady(good)), IsEmpty()) << id;
   }
+}
+
+TEST(Warnings, APacedRunShouldJudgeLatency) {
+  RunData run = Steady([](Measurement&, Result& r) { r.rate = {.target_ops_per_sec = 1e4}; });
+  EXPECT_THAT(WarningIds(run), ElementsAre("throughput-is-the-rate"));
+  run.manifest.metric = "p99";
+  EXPECT_THAT(WarningIds(run), IsEmpty());
+}
+
+TEST(Warnings, ADriversFindingsMergeOnlyWhenTheirWordsMatch) {
+  const RunData run = Steady([](Measurement& m, Result& r) {
+    r.warnings = {{"corrected", "Changed x to " + std::to_string(m.trial), "-"},
+                  {"corrected", "Changed y", "-"}};
+  });
+  EXPECT_THAT(WarningIds(run), ElementsAre("corrected", "corrected"));
 }
 
 TEST(Warnings, AFailedArmIsNamedWithItsError) {

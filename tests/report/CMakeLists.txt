@@ -1,5 +1,5 @@
 rocksbench_tests(report rocksbench_report rocksbench_run rocksbench_parse)
-add_dependencies(report_test rocksbench)
+add_dependencies(report_test rocksbench rocksbench-driver)
 
 # The system's own comes first, as those of Python environments come and go.
 find_program(JSONSCHEMA jsonschema HINTS /usr/bin)

@@ -54,7 +54,7 @@ TEST_F(ReportCommand, KeepsAllButATornLastLine) {
 TEST_F(ReportCommand, FailsOnSlowerAfterPrinting) {
   const Ran ran = Report({Shard(1, 1), "--fail-on", "slower"});
   EXPECT_EQ(ran.status, 3);
-  EXPECT_THAT(ran.out, HasSubstr("b is slower in readrandom"));
+  EXPECT_THAT(ran.out, HasSubstr("b is slower than a in readrandom"));
   EXPECT_EQ(Report({Shard(1, 1), "--fail-on", "slower", "--threshold", "15%"}).status, 0);
 }
 
@@ -88,8 +88,26 @@ TEST_F(ReportCommand, ComparesDbBenchOutputsWithoutAnInterval) {
   WriteFile(dir_ / "old", "readrandom   :       2.000 micros/op 500000 ops/sec;   55.3 MB/s\n");
   WriteFile(dir_ / "new", "readrandom   :       2.500 micros/op 400000 ops/sec;   44.3 MB/s\n");
   const Json report = AsJson({dir_ / "old", dir_ / "new"});
-  EXPECT_EQ(report["answer"][0], "Against old, new is unresolved in readrandom (-20.0%).");
+  EXPECT_EQ(report["answer"][0], "new is unresolved against old in readrandom (-20.0%).");
   EXPECT_TRUE(report["cells"][1].at("ratio_low").is_null());
+}
+
+TEST_F(ReportCommand, ALogsTotalsAreTheDrivers) {
+  const Ran driver =
+      Execute({Program("rocksbench-driver"), "--db=" + dir_ / "db", "--json=" + dir_ / "records",
+               "--benchmarks=fillrandom,flush,waitforcompaction", "--num=20000",
+               "--write_buffer_size=256KiB"});
+  ASSERT_EQ(driver.status, 0) << driver.err;
+  double written = 0, ingested = 0;
+  for (const Json& record : ParseJsonLines(ReadFile(dir_ / "records"))) {
+    if (record["type"] != "result") continue;
+    const auto lsm = record["lsm"].get<LsmStats>();
+    written += *lsm.flush_bytes + *lsm.compaction_bytes;
+    ingested += *lsm.ingest_bytes;
+  }
+  const Json log = AsJson({dir_ / "db"})["logs"][0];
+  EXPECT_NEAR(log["write_bytes"], written, 0.01 * written);
+  EXPECT_NEAR(log["ingest_bytes"], ingested, 0.06 * ingested);  // A memtable has no batch headers.
 }
 
 TEST_F(ReportCommand, ExplainsASample) {

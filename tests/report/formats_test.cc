@@ -30,9 +30,9 @@ TEST(Text, ShowsEachFigureAndEndsWithTheAnswer) {
   const std::string text = Output(PairOf({100e3, 200e3, 400e3}, {110e3, 240e3, 460e3}));
   EXPECT_THAT(text, HasSubstr("readrandom (3 trials in turns)"));
   EXPECT_THAT(text, ContainsRegex("b +270k +1.149 +1.03-1.28 +faster +4.63 µs +15.4 µs +5.14 µs"));
-  EXPECT_THAT(
-      text, testing::EndsWith(
-                "Against a, b is faster in readrandom (+14.9%; 95% interval +3.2% to +28.0%).\n"));
+  EXPECT_THAT(text,
+              testing::EndsWith(
+                  "b is faster than a in readrandom (+14.9%; 95% interval +3.2% to +28.0%).\n"));
 }
 
 TEST(Text, NamesTheScheduleAndItsReason) {
@@ -92,8 +92,7 @@ TEST(Text, MarksMissedRates) {
 TEST(Answer, FollowsTheMetric) {
   RunData run = PairOf({100, 100}, {50, 50});
   run.manifest.metric = "p99";
-  EXPECT_THAT(AnswerOf(run),
-              HasSubstr("In p99 latency, against a, b is worse in readrandom (+100%"));
+  EXPECT_THAT(AnswerOf(run), HasSubstr("By p99 latency: b is worse than a in readrandom (+100%"));
   run.manifest.metric = "w_amp";
   EXPECT_THAT(AnswerOf(run), HasSubstr("could not be compared"));
 }

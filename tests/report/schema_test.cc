@@ -49,5 +49,34 @@ TEST(Schema, AcceptsAFolderWithProfilesAndRefusesWrongRecords) {
               testing::AllOf(HasSubstr("many"), HasSubstr("'trial'"), HasSubstr("'better'")));
 }
 
+TEST(Schema, AcceptsTheDriversRecordsAndItsParsedText) {
+  const TempDir dir;
+  const Ran driver =
+      Execute({Program("rocksbench-driver"), "--db=" + dir / "db", "--json=" + dir / "records",
+               "--benchmarks=fillrandom,readwhilewriting,waitforcompaction,stats", "--num=10000",
+               "--write_buffer_size=256KiB", "--histogram=1", "--statistics=1",
+               "--stats_interval_seconds=1", "--duration=1"});
+  ASSERT_EQ(driver.status, 0) << driver.err;
+  WriteFile(dir / "out", driver.out + driver.err);
+  std::string lines = ReadFile(dir / "records");
+  for (const char* format : {"json", "jsonl"}) {
+    lines +=
+        Execute({Program("rocksbench"), "parse", dir / "db", dir / "out", "--format", format}).out;
+  }
+  std::map<std::string, Json> last_of_each;
+  for (const Json& record : ParseJsonLines(lines)) {
+    last_of_each[record.value("type", record.value("kind", "")) +
+                 (record.contains("file") ? " parsed" : "")] = record;
+  }
+  std::vector<Json> records = {
+      Json::parse(Report({dir / "db", dir / "out", "--format", "json"}).out)};
+  for (const auto& [type, record] : last_of_each) records.push_back(record);
+  for (const char* type :
+       {"context", "interval", "result", "log parsed", "db_bench parsed", "job parsed"}) {
+    EXPECT_TRUE(last_of_each.contains(type)) << type;
+  }
+  EXPECT_EQ(SchemaErrors(records), "");
+}
+
 }  // namespace
 }  // namespace rocksbench::test

@@ -13,6 +13,7 @@ const MARKERS = ['circle', 'rect', 'triangle', 'rectRot', 'star'];
 const theme = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
 
 function format(value, unit) {
+  if (value === 0) return '0';
   const [size, suffix] = UNITS[unit].findLast(([size]) => Math.abs(value) >= size) ?? UNITS[unit][0];
   return Number((value / size).toPrecision(unit === 'factor' ? 4 : 3)) + suffix;
 }
@@ -141,7 +142,8 @@ function lines(spec, extra = {}) {
 
 function timeline(spec) {
   // A few markers on each line tell the arms apart without colour.
-  const marked = ({dataIndex, dataset}) => dataIndex % Math.ceil(dataset.data.length / 6) === 0;
+  const marked = ({dataIndex, dataset}) =>
+    spec.series.length > 1 && dataIndex % Math.ceil(dataset.data.length / 6) === 0;
   return {
     ...lines(spec, {borderWidth: 1.3, pointHitRadius: 6, pointRadius: (at) => (marked(at) ? 3 : 0)}),
     underlay(chart) {
@@ -172,8 +174,12 @@ function bars(spec) {
   };
 }
 
+// A dashed line has the colour of its solid one, and the caption explains it.
+const isSolid = ({datasetIndex}, {datasets}) => datasets[datasetIndex].borderDash.length === 0;
+
 function drawCharts() {
   Object.assign(Chart.defaults, {color: theme('quiet'), borderColor: theme('rule')});
+  const labels = {usePointStyle: true, boxWidth: 7, boxHeight: 7, filter: isSolid};
   for (const canvas of document.querySelectorAll('canvas[data-chart]')) {
     const spec = JSON.parse(canvas.dataset.chart);
     const {type, height, data, scales, indexAxis, describe, underlay, legend = true} =
@@ -190,7 +196,7 @@ function drawCharts() {
         indexAxis: indexAxis ?? 'x',
         scales,
         plugins: {
-          legend: {display: legend, position: 'bottom', labels: {usePointStyle: true, boxWidth: 7, boxHeight: 7}},
+          legend: {display: legend, position: 'bottom', labels},
           tooltip: {callbacks: {label: describe}},
         },
       },
