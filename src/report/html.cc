@@ -30,7 +30,7 @@ data TextsData(const std::vector<std::string>& texts) {
 }
 
 data TableData(const Table& table) {
-  constexpr size_t kMostRows = 2000;  // A browser crawls beyond this; CSV has them all.
+  constexpr size_t kMostRows = 1000;  // A browser crawls beyond this; CSV has them all.
   constexpr size_t kNeverWrapped = 40;
   data rows(data::type::list);
   std::string_view group;
