@@ -70,7 +70,7 @@ std::vector<FlagGroup> MakeFlagGroups() {
     }, kWorkload},
     {"Application workloads", {
       {"replaced_rows", Integer(-1), "-1", kWork, "", "Rows that l.i1 (80%) and l.i2 (20%) insert and delete, over all clients; -1 means num."},
-      {"sort_buffer_size", Integer(4096), "67108864", kRuntime, "", "Bytes that each client of l.x sorts in; more entries spill to a file."},
+      {"sort_buffer_size", Integer(4096, 0x1p36), "67108864", kRuntime, "", "Bytes in which each client of l.x sorts a run, at 32 for each entry."},
       {"lookup_api", OneOf({{"get"}, {"multiget"}}), "get", kRuntime, "", "How the qp steps and starjoin fetch their ten rows."},
       {"snapshot_hold", seconds, "0", kWork, "", "How long snapshot holds each snapshot; 0 takes none."},
       {"concurrency_control", OneOf({{"pessimistic"}, {"optimistic"}}), "pessimistic", kRuntime, "", "Whether tpcb and tpcbread run on TransactionDB or OptimisticTransactionDB."},

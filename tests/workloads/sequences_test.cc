@@ -17,7 +17,7 @@ TEST_F(Workloads, InsertStepsDoThePublishedWork) {
   EXPECT_EQ(load.lsm->keys_written, 4001);
   EXPECT_EQ(index.ops, 4201);
   EXPECT_EQ(index.lsm->keys_written, 200) << "the entries are ingested, not written";
-  EXPECT_EQ(index.counters.at("sort_spill_bytes"), 3 * 16 * 4201);
+  EXPECT_EQ(index.counters.at("sorted_runs"), 2 * 3 * 5) << "512 entries fit the buffer";
   for (const auto& [step, rows, transaction] : {std::tuple(2, 1600, 50), std::tuple(3, 400, 5)}) {
     const Result& result = run.results[step];
     EXPECT_EQ(result.ops, rows);

@@ -289,7 +289,7 @@ Benchmark IndexStep() {
   step.single_action = true;
   step.prepare = RequireTables<false>;
   step.seconds = [](const Settings& settings) {
-    return SecondsFor(settings, settings.Number("num"), 1.2e-6);
+    return SecondsFor(settings, settings.Number("num"), 1.6e-6);
   };
   return step;
 }
@@ -318,7 +318,7 @@ Benchmark QueryStep() {
   step.background = {{"inserter", Drive<Inserter<BackgroundWork<kRate>>>},
                      {"deleter", DriveDeleter<BackgroundWork<kRate>>}};
   step.seconds = [](const Settings& settings) {
-    return ReadQuota(settings) * (kRange ? 5e-6 : 20e-6);
+    return ReadQuota(settings) * (kRange ? 10e-6 : 20e-6);
   };
   return step;
 }
