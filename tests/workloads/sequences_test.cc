@@ -160,6 +160,7 @@ TEST_F(Workloads, ScanAggregateScansOnceOrUntilItsTimeIsUp) {
   EXPECT_EQ(once.counters.at("full_scans"), 2);
   const Result timed = Drive("--benchmarks=scanaggregate --num=2500 --duration=0.1").results[0];
   EXPECT_EQ(timed.counters.at("full_scans"), *timed.ops / 2500);
+  EXPECT_GE(timed.counters.at("scanned_bytes_per_sec"), 0.999 * *timed.bytes / *timed.seconds);
 }
 
 TEST_F(Workloads, DiskEstimatesAreNearTheTruth) {

@@ -106,6 +106,9 @@ class Aggregator {
   ~Aggregator() {
     worker_.job.Shared<ScanLog>().clients[worker_.index] = progress_;
     worker_.job.Count("full_scans", progress_.full_scans);
+    if (worker_.total.ops == 0) return;
+    worker_.job.Count("scanned_bytes_per_sec",
+                      worker_.total.bytes / ToSeconds(worker_.ended - began_));
   }
 
   Outcome Step() {
@@ -114,6 +117,7 @@ class Aggregator {
     constexpr int64_t kKeyBytes = sizeof(IndexId) + sizeof(int64_t);
     if (!scan_) {
       if (progress_.full_scans > 0 && !repeats_) return kNoWorkLeft;
+      if (progress_.full_scans == 0) began_ = Clock::Now();
       scan_.emplace(worker_.store, kLineItemIndex)->SeekToFirst();
     }
     const IndexScan& row = *scan_;
@@ -137,6 +141,7 @@ class Aggregator {
  private:
   Worker& worker_;
   bool repeats_;
+  Nanos began_ = 0;
   std::optional<IndexScan> scan_;
   ScanProgress progress_;
 };
