@@ -72,5 +72,6 @@ check_cxx_source_compiles([[
 ]] ROCKSDB_HAS_RTTI)
 unset(CMAKE_REQUIRED_LIBRARIES)
 if(NOT ROCKSDB_HAS_RTTI)
-  target_compile_options(RocksDB::RocksDB INTERFACE -fno-rtti)
+  target_compile_options(RocksDB::RocksDB INTERFACE
+    $<$<NOT:$<BOOL:$<TARGET_PROPERTY:NEEDS_RTTI>>>:-fno-rtti>)
 endif()

@@ -17,7 +17,8 @@ include(GoogleTest)
 function(rocksbench_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
   add_executable(${name}_test ${sources})
-  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  set_target_properties(${name}_test PROPERTIES NEEDS_RTTI ON
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name}_test PRIVATE test_support GTest::gmock_main ${ARGN})
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")

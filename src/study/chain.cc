@@ -82,9 +82,11 @@ std::optional<size_t> Chain::Reach(const std::string& needed, const TextMap& fla
   return rewrite_ ? AddLoad("compact", flags, imported) : imported;
 }
 
-void Chain::AddStep(const std::string& benchmark, TextMap flags) {
+void Chain::AddStep(const std::string& benchmark, TextMap flags, bool measured) {
   const BenchmarkInfo& info = FindBenchmarkInfo(driver_, benchmark);
-  AddRunDefaults(info, flags);
+  if (measured) AddRunDefaults(info, flags);
+  // A duration would make its database differ with the speed of each arm.
+  if (!measured) flags.erase("duration");
   if (source_ && info.starts_empty) {
     throw InputError(
         "{} starts from an empty database, so it cannot run with --from-db; leave it out of "
@@ -96,7 +98,7 @@ void Chain::AddStep(const std::string& benchmark, TextMap flags) {
     flags["key_sample"] = kKeySampleFile;
   }
   const std::optional<size_t> start = Reach(info.needs, flags);
-  links_.push_back({{benchmark, std::move(flags)}, start, true});
+  links_.push_back({{benchmark, std::move(flags)}, start, measured});
   if (info.leaves_state) current_ = links_.size() - 1;
 }
 

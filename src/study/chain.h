@@ -19,7 +19,7 @@ class Chain {
   Chain(const Description& driver, const std::optional<Source>& source, bool rewrite)
       : driver_(driver), source_(source), rewrite_(rewrite) {}
 
-  void AddStep(const std::string& benchmark, TextMap flags);
+  void AddStep(const std::string& benchmark, TextMap flags, bool measured);
   const std::vector<Link>& links() const { return links_; }
 
  private:
@@ -31,7 +31,7 @@ class Chain {
   const std::optional<Source>& source_;
   bool rewrite_;
   std::vector<Link> links_;
-  std::optional<size_t> current_;  // What the last measured step that leaves a state left.
+  std::optional<size_t> current_;  // What the last step that leaves a state left.
 };
 
 // Each throws InputError, with the nearest spelling.

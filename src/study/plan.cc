@@ -37,7 +37,7 @@ class Planner {
     CheckFlagNames();
     for (const StudyArm& arm : arms_) chains_.push_back(ChainsOf(arm));
     AssessLinks();
-    plan_.cases.resize(steps_.size() * plan_.manifest.conditions.size());
+    plan_.cases.resize(plan_.manifest.steps.size() * plan_.manifest.conditions.size());
     for (size_t arm = 0; arm < arms_.size(); ++arm) {
       if (!Runnable(arm)) continue;
       plan_.manifest.arms.push_back(arms_[arm]);
@@ -55,7 +55,7 @@ class Planner {
     for (const Step& step : NamedSteps(study_)) {
       if (FindBenchmarkInfo(catalog_.Describe(arms_[0].release), step.benchmark).measured) {
         steps_.push_back(step);
-        plan_.manifest.steps.push_back(step.name);
+        if (step.measured) plan_.manifest.steps.push_back(step.name);
       } else {
         plan_.notes.push_back(
             fmt::format("{} is left out: every step starts from a settled tree, and the report has "
@@ -63,7 +63,7 @@ class Planner {
                         step.name));
       }
     }
-    if (steps_.empty())
+    if (plan_.manifest.steps.empty())
       throw InputError(
           "there is nothing to measure; name steps, such as --steps fillseq,readrandom");
     if (steps_.size() * plan_.manifest.conditions.size() * arms_.size() > kMostCells) {
@@ -102,7 +102,8 @@ class Planner {
       Chain chain(catalog_.Describe(arm.release), options_.source, rewrite_);
       for (const Step& step : steps_) {
         chain.AddStep(step.benchmark,
-                      formulas_.Resolve(Overlay(Overlay(study_.set, step.flags), later)));
+                      formulas_.Resolve(Overlay(Overlay(study_.set, step.flags), later)),
+                      step.measured);
       }
       chains.push_back(chain.links());
       for (const Link& link : chain.links()) assessments_[arm.release][link.invocation];
@@ -160,8 +161,8 @@ class Planner {
       if (options_.source) work.assessment.disk_bytes = options_.source->bytes;
       if (std::ranges::count(chain, i, &Link::start) > 0) states[i] = StateOf(work, link.imported);
       if (!link.measured) continue;
-      Case& trial_case = plan_.cases[condition * steps_.size() + step];
-      trial_case.step = steps_[step++].name;
+      Case& trial_case = plan_.cases[condition * plan_.manifest.steps.size() + step];
+      trial_case.step = plan_.manifest.steps[step++];
       trial_case.condition = plan_.manifest.conditions[condition].name;
       trial_case.tasks.push_back({work, states[i]});
     }

@@ -53,13 +53,17 @@ std::vector<Axis> RequestedAxes(Study& study, std::string_view option,
   return axes;
 }
 
-// A step that the study has keeps its own flags.
+// A step that the study has keeps its own flags, and the unmeasured steps that lead up to it.
 std::vector<Step> PickSteps(const std::vector<Step>& known, const std::vector<std::string>& names) {
   std::vector<Step> steps;
+  auto passed = known.begin();
   for (const std::string& name : names) {
     const auto step = std::ranges::find(known, name, [](const Step& step) {
-      return step.name.empty() ? step.benchmark : step.name;
+      return !step.measured ? "" : step.name.empty() ? step.benchmark : step.name;
     });
+    for (; passed < step; ++passed) {
+      if (!passed->measured) steps.push_back(*passed);
+    }
     steps.push_back(step != known.end() ? *step : Step{.benchmark = name});
   }
   return steps;

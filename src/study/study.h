@@ -17,6 +17,7 @@ struct Step {
   std::string name;  // Empty takes the benchmark's.
   std::string benchmark;
   TextMap flags;
+  bool measured = true;  // False for one that only prepares the database, once.
 };
 
 // One flag and the values that it takes in turn.

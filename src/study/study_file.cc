@@ -49,6 +49,11 @@ std::string ScalarOf(const toml::node& node, std::string_view what) {
                            what));
 }
 
+bool BoolOf(const toml::node& node, std::string_view what) {
+  if (!node.is_boolean()) Refuse(node, fmt::format("{} takes true or false", what));
+  return node.as_boolean()->get();
+}
+
 std::vector<std::string> ScalarsOf(const toml::node& node, std::string_view what) {
   std::vector<std::string> values;
   for (const toml::node& item : ItemsOf(node, what)) values.push_back(ScalarOf(item, what));
@@ -81,6 +86,8 @@ Step StepOf(const toml::node& node) {
   Step step{.flags = TextMapOf(node, "a step")};
   step.benchmark = TakeRequired(step.flags, "benchmark", node, "a step");
   if (const auto name = step.flags.extract("name")) step.name = name.mapped();
+  if (step.flags.erase("measure") > 0)
+    step.measured = BoolOf(*node.as_table()->get("measure"), "measure");
   return step;
 }
 
@@ -94,8 +101,7 @@ StudyArm ArmOf(const toml::node& node) {
     } else if (key == "release") {
       arm.release = ScalarOf(*value, key);
     } else if (key == "optional") {
-      if (!value->is_boolean()) Refuse(*value, "optional takes true or false");
-      arm.optional = value->as_boolean()->get();
+      arm.optional = BoolOf(*value, key);
     } else {
       arm.flags[key] = ScalarOf(*value, key);
     }
@@ -119,8 +125,8 @@ auto EachOf(const toml::node& node, std::string_view what, Convert convert) {
 
 void ReadStudyEntry(Study& study, const std::string& key, const toml::node& value) {
   static const std::vector<std::string> keys = {
-      "title",    "steps",  "let",    "set",       "vary",   "across",    "arm",   "condition",
-      "releases", "tables", "metric", "threshold", "trials", "precision", "budget"};
+      "title",     "base",     "steps",  "let",    "set",       "vary",   "across",    "arm",
+      "condition", "releases", "tables", "metric", "threshold", "trials", "precision", "budget"};
   if (std::ranges::count(keys, key) == 0) {
     Refuse(value, fmt::format("unknown key '{}'.{} Driver flags go under [set].", key,
                               Suggest(key, keys)));
@@ -151,6 +157,12 @@ Study ParseStudy(std::string_view toml, const std::string& source) try {
   const toml::table file = toml::parse(toml);
   Study study{.name = std::filesystem::path(source).stem()};
   for (const auto& [key, value] : EntriesOf(file, "a study")) ReadStudyEntry(study, key, *value);
+  if (const toml::node* name = file.get("base")) {
+    Study base = ParseStudy(BuiltInStudyText(ScalarOf(*name, "base")), "base");
+    study.set.merge(base.set);
+    study.variables.merge(base.variables);
+    if (study.steps.empty()) study.steps = base.steps;
+  }
   return study;
 } catch (const toml::parse_error& error) {
   throw InputError(

@@ -125,7 +125,7 @@ std::vector<Step> NamedSteps(const Study& study) {
   RequireAtMost(study.steps.size(), kMostSteps, "steps");
   std::vector<Step> steps = study.steps;
   for (Step& step : steps) {
-    if (step.name.empty()) step.name = step.benchmark;
+    if (step.name.empty()) step.name = step.benchmark + (step.measured ? "" : " (unmeasured)");
   }
   NumberRepeatedNames(steps);
   return steps;

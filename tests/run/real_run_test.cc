@@ -1,0 +1,174 @@
+#include <fcntl.h>
+
+#include "records/proc.h"
+#include "run/files.h"
+#include "run/steered_driver.h"
+#include "run_fixture.h"
+
+namespace rocksbench::test {
+namespace {
+
+using RealRun = RunTest;
+
+TextMap Contents(const fs::path& folder) {
+  TextMap files;
+  for (const auto& file : fs::recursive_directory_iterator(folder)) {
+    files[file.path()] = file.is_regular_file() ? ReadFile(file.path()) : "";
+  }
+  return files;
+}
+
+TEST_F(RealRun, QuickComparesBothCachesOnEveryStepAndLeavesOnlyResults) {
+  const Ran ran = Try(kTiny + " --trials 2");
+  ASSERT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(ran.err, HasSubstr("left] overwrite, trial 2\n"));
+  EXPECT_THAT(ran.err, Not(HasSubstr("\r")));
+  ASSERT_EQ(Cells().size(), 14);
+  for (const Json& cell : Cells()) EXPECT_EQ(cell["trials"], 2);
+  for (const Measurement& measurement : Stored().measurements) {
+    if (measurement.step != "readrandom") continue;
+    EXPECT_EQ(measurement.result->found, measurement.result->ops);
+    EXPECT_EQ(measurement.result->reads->cache_misses, 0);
+  }
+  EXPECT_THAT(Stored().overheads, testing::IsEmpty());  // The measured fill served as the load.
+  EXPECT_TRUE(fs::exists(Out() + "/report.html"));
+  EXPECT_FALSE(fs::exists(Out() + "/rocksbench-db"));
+}
+
+TEST_F(RealRun, ArmsDifferInTheirEffectiveOptions) {
+  const TextMap options = {
+      {"mmap_read=0,1", "allow_mmap_reads"},
+      {"compression_per_level=none:none:none:lz4,lz4", "compression_per_level"},
+      {"checksum_type=crc32c,xxh3", "table.checksum"}};
+  for (const auto& [vary, option] : options) {
+    fs::remove_all(Out());
+    Measure(fmt::format("{} --trials 1 --steps readrandom --vary {}", kTiny, vary));
+    const std::vector<CellDetail> details = Stored().details;
+    EXPECT_NE(details.at(0).context.options.at(option), details.at(1).context.options.at(option));
+  }
+}
+
+TEST_F(RealRun, BadInputExitsTwoAndMakesNothing) {
+  for (const char* words : {"--set nmu=1", "--steps nosuch", "--vary mmap_read=0,2", "nosuch.toml",
+                            "--metric p98", "--trials 2 --precision 1%", "--schedule sliced",
+                            "--from-db .", "--set num=1T", "--bugdet 1m"}) {
+    EXPECT_EQ(Try(words).status, 2) << words;
+    EXPECT_FALSE(fs::exists(Out())) << words;
+  }
+  EXPECT_THAT(Try("--dry-run --set num=1T").out, HasSubstr("would be refused"));
+  EXPECT_FALSE(fs::exists(Out()));
+}
+
+TEST_F(RealRun, AFlagThatNoStepUsedIsNamed) {
+  EXPECT_THAT(Try(kTiny + " --trials 1 --steps readrandom --vary seek_nexts=1,2").err,
+              HasSubstr("seek_nexts had no effect"));
+}
+
+TEST_F(RealRun, KeptLoadsServeOnlyTheSameShapeAndSize) {
+  const auto loads = [&](const std::string& more) {
+    fs::remove_all(Out());
+    Measure(kTiny + " --trials 1 --steps overwrite --keep-db " + more);
+    return Stored().overheads.size();
+  };
+  EXPECT_EQ(loads("--set threads=1"), 1);
+  const TextMap kept = Contents(dir_ / "rocksbench-db");
+  EXPECT_EQ(loads("--set threads=2"), 0);
+  EXPECT_EQ(Contents(dir_ / "rocksbench-db"), kept);
+  EXPECT_EQ(loads("--set num=2001"), 1);
+  EXPECT_EQ(loads("--set block_size=1024"), 1);
+}
+
+TEST_F(RealRun, TimeBetweenTurnsCountsNowhere) {
+  SteeredDriver driver({{Program("rocksbench-driver"), "--steer", "--benchmarks=fillrandom",
+                         "--duration=0.3", "--write_buffer_size=256KiB", "--db=" + dir_ / "db"}},
+                       "", 60);
+  driver.OpenAndWarm();
+  const double frozen_seconds = 1.5;
+  ASSERT_FALSE(driver.Run(0.1));
+  driver.Freeze();
+  usleep(frozen_seconds * 1e6);
+  EXPECT_THAT(*ProcText(fmt::format("/proc/{}/status", driver.pid()), "State"),
+              HasSubstr("stopped"));
+  driver.Thaw();
+  ASSERT_TRUE(driver.Run(0));
+  const Result result = driver.Finish(false);
+  EXPECT_LT(result.seconds, frozen_seconds);
+  EXPECT_LT(result.latency_ns.max, frozen_seconds * 1e9);
+  EXPECT_LT(result.lsm->stall_seconds, frozen_seconds);
+  for (const LevelStats& level : result.lsm->levels) EXPECT_LT(level.seconds, frozen_seconds);
+}
+
+TEST_F(RealRun, CalibrateHasItsThreeArms) {
+  const Ran ran =
+      Execute(Rocksbench(Args{"calibrate", "--trials", "2", "--out", Out()} + Split(kTiny, ' ')));
+  ASSERT_EQ(ran.status, 0) << ran.err;
+  const Json cells = Cells();
+  EXPECT_THAT((Args{cells[0]["arm"], cells[1]["arm"], cells[2]["arm"]}),
+              testing::ElementsAre("baseline", "twin", "slowed"));
+}
+
+class OwnData : public RunTest {
+ protected:
+  // Some of its keys are in table files, and some only in a log that lies elsewhere.
+  void SetUp() override {
+    fs::create_directories(dir_ / "user");
+    const Args driver = {Program("rocksbench-driver"),
+                         "--db=" + dir_ / "user/db",
+                         "--wal_dir=" + dir_ / "user/wal",
+                         "--key_size=31",
+                         "--num=3000",
+                         "--block_size=2048",
+                         "--write_buffer_size=128KiB",
+                         "--num_column_families=2"};
+    ASSERT_EQ(Execute(driver + Args{"--benchmarks=filluniquerandom"}).status, 0);
+  }
+  const std::string from_ = "--from-db user/db --trials 1 --set warmup=0 ";
+};
+
+TEST_F(OwnData, IsMeasuredWithItsOwnOptionsAndKeysAndStaysByteForByte) {
+  const TextMap before = Contents(dir_ / "user");
+  Measure(from_ +
+          "--steps readseq,overwrite,readrandom --set reads=5000 --set writes=5000 --vary "
+          "checksum_type=crc32c,xxh3");
+  EXPECT_EQ(Contents(dir_ / "user"), before);
+  const RunData run = Stored();
+  EXPECT_EQ(run.measurements[0].result->ops, 3000);
+  EXPECT_EQ(run.measurements.back().result->found, 5000);
+  EXPECT_EQ(run.details[0].context.options.at("table.block_size"), "2048");
+}
+
+TEST_F(OwnData, WhatCannotBeOpenedIsRefusedWithTheReason) {
+  const auto refusal = [&](const std::string& more) {
+    const Ran ran = Try(from_ + more);
+    EXPECT_EQ(ran.status, 2) << ran.err;
+    return ran.err;
+  };
+  EXPECT_THAT(refusal("--steps fillseq"), HasSubstr("empty database"));
+  EXPECT_THAT(refusal("--db-dir user/db"), HasSubstr("must stay as it is"));
+  {
+    const Descriptor lock(dir_ / "user/db/LOCK", O_RDWR);
+    struct flock exclusive = {F_WRLCK};
+    ASSERT_EQ(fcntl(lock.number(), F_SETLK, &exclusive), 0);
+    EXPECT_THAT(refusal("--steps readrandom"), HasSubstr("in use"));
+  }
+  Execute({"sh", "-c", R"(sed -i s/leveldb.BytewiseComparator/acme.Order/ "$0"/OPTIONS-*)",
+           dir_ / "user/db"});
+  EXPECT_THAT(refusal("--steps readrandom"), HasSubstr("custom comparator (acme.Order)"));
+}
+
+class TuningStudy : public RunTest, public testing::WithParamInterface<std::string> {};
+
+TEST_P(TuningStudy, RunsAtATinySize) {
+  const Json report = Measure(GetParam() + " " + kTiny +
+                              " --trials 1 --set threads=1 --set write_buffer_size=256KiB");
+  EXPECT_GE(report["cells"].size(), 2);
+  for (const Json& cell : report["cells"]) EXPECT_GT(cell["ops_per_sec"], 0) << cell;
+}
+
+INSTANTIATE_TEST_SUITE_P(BuiltIn, TuningStudy,
+                         testing::Values("cache", "lru", "mmap", "compression", "checksum", "wal",
+                                         "releases"),
+                         [](const auto& test) { return test.param; });
+
+}  // namespace
+}  // namespace rocksbench::test

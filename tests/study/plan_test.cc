@@ -1,0 +1,245 @@
+#include "study/plan.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "records/error.h"
+#include "study/needs.h"
+#include "study/request.h"
+#include "study/study_file.h"
+#include "support/support.h"
+
+namespace rocksbench::test {
+namespace {
+
+using testing::ElementsAre;
+
+// The built driver, under two names.
+class TwinCatalog : public Catalog {
+ public:
+  std::vector<std::string> Releases() override { return {"old", "new"}; }
+  const Description& Describe(const std::string& /*release*/) override {
+    static const Description description =
+        Json::parse(Execute({Program("rocksbench-driver"), "--describe"}).out);
+    return description;
+  }
+  std::vector<Assessment> Assess(const std::string& release,
+                                 const std::vector<Invocation>& invocations) override {
+    const TempDir dir;
+    std::string input;
+    for (const Invocation& invocation : invocations) input += Dump(invocation) + '\n';
+    WriteFile(dir / "in", input);
+    const Ran ran =
+        Execute({"sh", "-c", R"("$0" --check <"$1")", Program("rocksbench-driver"), dir / "in"});
+    std::vector<Assessment> answers = Json(ParseJsonLines(ran.out));
+    for (size_t i = 0; i < answers.size(); ++i) {
+      if (release == "old" && invocations[i].flags.contains("async_io"))
+        answers[i] = {.error = "too old", .unsupported = true};
+    }
+    return answers;
+  }
+};
+
+const Machine kMachine{.cores = 8, .memory_bytes = int64_t{16} << 30};
+
+Plan PlanOf(const Study& study, const PlanOptions& options = {kMachine}) {
+  TwinCatalog catalog;
+  return MakePlan(study, catalog, options);
+}
+Plan PlanOf(const std::string& toml) { return PlanOf(ParseStudy(toml, "s.toml")); }
+Plan Requested(const StudyRequest& request) { return PlanOf(RequestedStudy(request)); }
+
+std::vector<std::string> ArmNames(const Plan& plan) {
+  std::vector<std::string> names;
+  for (const Arm& arm : plan.manifest.arms) names.push_back(arm.name);
+  return names;
+}
+
+const TextMap& FlagsOf(const Plan& plan, size_t step = 0, size_t arm = 0) {
+  return plan.cases.at(step).tasks.at(arm).invocation.flags;
+}
+
+template <class Action>
+std::string RefusalOf(Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+TEST(Plan, QuickComparesTwoCachesOnSevenStepsFromOneLoad) {
+  const Plan plan = Requested({});
+  EXPECT_THAT(ArmNames(plan),
+              ElementsAre("cache_type=lru_cache", "cache_type=fixed_hyper_clock_cache"));
+  EXPECT_EQ(plan.cases.size(), 7);
+  ASSERT_EQ(plan.states.size(), 1);
+  EXPECT_EQ(plan.cases[0].tasks[1].leaves, 0);
+  EXPECT_EQ(plan.cases[6].tasks[1].start, 0);
+  EXPECT_EQ(FlagsOf(plan, 1).at("warm_cache"), "1");
+}
+
+TEST(Plan, VariesMultiplyAndReplaceTheDefaultArms) {
+  const Plan plan = Requested({.steps = {"readrandom"},
+                               .releases = {"old,new"},
+                               .vary = {"mmap_read=0,1"},
+                               .across = {"threads=1,2"}});
+  EXPECT_THAT(ArmNames(plan), ElementsAre("old mmap_read=0", "old mmap_read=1", "new mmap_read=0",
+                                          "new mmap_read=1"));
+  EXPECT_EQ(plan.cases[1].condition, "threads=2");
+  EXPECT_EQ(plan.states.size(), 2);  // One for each release.
+  EXPECT_THAT(ArmNames(Requested({.vary = {"threads=1,1"}})),
+              ElementsAre("threads=1", "threads=1 #2"));
+  EXPECT_THAT(ArmNames(Requested({.set = {"cache_type=lru_cache"}})), ElementsAre("old"));
+}
+
+TEST(Plan, LaterWins) {
+  Study study = ParseStudy(R"(
+    steps = [{benchmark = "fwdrange", batch_size = 2, seek_nexts = 2, threads = 2, reads = 2}]
+    set = {num = 1, batch_size = 1, seek_nexts = 1, threads = 1, reads = 1}
+    condition = [{name = "c", threads = 4, reads = 4}]
+    arm = [{name = "a", reads = 5}])",
+                           "s");
+  study.overrides = {{"seek_nexts", "3"}, {"threads", "3"}, {"reads", "3"}};
+  const TextMap flags = FlagsOf(PlanOf(study));
+  EXPECT_THAT((Args{flags.at("num"), flags.at("batch_size"), flags.at("seek_nexts"),
+                    flags.at("threads"), flags.at("reads")}),
+              ElementsAre("1", "2", "3", "4", "5"));
+  EXPECT_FALSE(flags.contains("duration"));
+}
+
+TEST(Plan, ArmsShareALoadUnlessTheyShapeTheFiles) {
+  const auto loads = [](const std::string& vary) {
+    return Requested({.steps = {"overwrite"}, .vary = {vary}}).states.size();
+  };
+  EXPECT_EQ(loads("mmap_read=0,1"), 1);
+  EXPECT_EQ(loads("threads=1,2"), 1);
+  EXPECT_EQ(loads("num=1M,1000000"), 1);
+  EXPECT_EQ(loads("checksum_type=crc32c,xxh3"), 2);
+  EXPECT_EQ(loads("compression_per_level=none:none:none:lz4,lz4"), 2);
+}
+
+TEST(Plan, ALoadWritesEveryKeyWhateverTheStepsCount) {
+  const Plan plan = Requested({.steps = {"overwrite"}, .set = {"writes=10", "rate=5"}});
+  EXPECT_EQ(plan.states[0].maker.invocation.benchmark, "fillseq");
+  EXPECT_FALSE(plan.states[0].maker.invocation.flags.contains("writes"));
+  EXPECT_FALSE(plan.states[0].maker.invocation.flags.contains("rate"));
+}
+
+TEST(Plan, AStepStartsFromWhatTheLastWritingStepLeft) {
+  const Plan plan = PlanOf(
+      R"(steps = ["deleterandom", "flush", "readwhilewriting", "readrandom", "readrandom"])");
+  EXPECT_THAT(plan.manifest.steps,
+              ElementsAre("deleterandom", "readwhilewriting", "readrandom", "readrandom #2"));
+  EXPECT_THAT(plan.notes, ElementsAre(HasSubstr("flush is left out")));
+  EXPECT_EQ(plan.cases[3].tasks[0].start, plan.cases[0].tasks[0].leaves);
+  EXPECT_EQ(plan.states[1].maker.start, 0);
+}
+
+TEST(Plan, AnUnmeasuredStepPreparesWhicheverStepsArePicked) {
+  const Plan plan = Requested({.study = "lru", .steps = {"fwdrange"}});
+  EXPECT_THAT(plan.manifest.steps, ElementsAre("fwdrange"));
+  EXPECT_EQ(plan.states.at(*plan.cases[0].tasks[0].start).maker.invocation.benchmark, "overwrite");
+  EXPECT_EQ(FlagsOf(plan).at("key_size"), "20");  // From its base.
+}
+
+TEST(Plan, StepsThatWaitOrDoNotFitRunWhole) {
+  const auto reason = [](const std::string& step, const Args& set) {
+    return Requested({.steps = {step}, .set = set}).cases[0].whole_reason;
+  };
+  EXPECT_EQ(reason("readrandom", {"sync=1"}), "");
+  EXPECT_THAT(reason("overwrite", {"sync=1"}), HasSubstr("storage"));
+  EXPECT_THAT(reason("readrandom", {"use_direct_reads=1"}), HasSubstr("storage"));
+  EXPECT_THAT(reason("readrandom", {"rate=100"}), HasSubstr("fixed rate"));
+  EXPECT_THAT(reason("readrandom", {"num=20M"}), HasSubstr("memory"));
+  EXPECT_FALSE(PlanOf(RequestedStudy({}), {kMachine, true}).cases[1].takes_turns);
+}
+
+TEST(Plan, WhatCannotFitIsNamedButStillDescribed) {
+  const Plan plan = Requested({.set = {"num=4000M"}});
+  EXPECT_THAT(Shortage(plan, int64_t{100} << 30), HasSubstr("of disk"));
+  EXPECT_THAT(DescribePlan(plan, 0), HasSubstr("TiB"));
+  EXPECT_THAT(Shortage(Requested({.set = {"num=400M", "cache_size=100GiB"}}), INT64_MAX),
+              HasSubstr("of memory"));
+  EXPECT_EQ(Shortage(Requested({}), int64_t{100} << 30), "");
+}
+
+TEST(Plan, FormulasSeeTheMachineVariablesAndOtherFlags) {
+  const Plan plan = PlanOf(R"toml(
+    steps = ["readrandom"]
+    let = {share = "25%"}
+    set = {num = "2M", cache_size = "= min(memory, share * num * value_size)", duration = "= 1 / 4"}
+    across = {threads = [1, 8, "= cores", "= 2 * cores"]})toml");
+  EXPECT_EQ(FlagsOf(plan).at("cache_size"), "50000000");
+  EXPECT_EQ(FlagsOf(plan).at("duration"), "0.25");
+  ASSERT_EQ(plan.cases.size(), 3);
+  EXPECT_EQ(plan.cases[2].condition, "threads=16");
+}
+
+TEST(Plan, AnOptionalArmIsLeftOutWhereAnotherWouldBeRefused) {
+  const std::string study = R"(steps = ["readrandom"]
+    releases = "all"
+    arm = [{name = "plain"}, {name = "async", async_io = true, optional = )";
+  EXPECT_THAT(ArmNames(PlanOf(study + "true}]")),
+              ElementsAre("old plain", "new plain", "new async"));
+  EXPECT_THAT(RefusalOf([&] { PlanOf(study + "false}]"); }), HasSubstr("too old"));
+}
+
+TEST(Plan, ItsIdChangesWithWhatIsMeasuredAlone) {
+  const std::string id = Requested({}).manifest.plan_id;
+  EXPECT_EQ(Requested({.numbers = {{"trials", "9"}}, .metric = "p99"}).manifest.plan_id, id);
+  EXPECT_NE(Requested({.set = {"num=999"}}).manifest.plan_id, id);
+  EXPECT_NE(Requested({.steps = {"fillseq"}}).manifest.plan_id, id);
+}
+
+TEST(Plan, BadStudiesAreRefusedWithTheCause) {
+  const std::string reads = "steps = [\"readrandom\"]\n";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "nothing to measure"},
+      {"steps = [\"readrandom\"", "s.toml: line 1"},
+      {"stpes = []", "'steps'"},
+      {"steps = \"readrandom\"", "square brackets"},
+      {"steps = [{num = 1}]", "needs benchmark"},
+      {"steps = [\"raedrandom\"]", "'readrandom'"},
+      {std::string("s\0t\0", 4), "UTF-8"},
+      {reads + "num = 5", "under [set]"},
+      {reads + "trials = 0", "out of range"},
+      {reads + "precision = 2", "below 100%"},
+      {reads + "releases = [\"nwe\"]", "'new'"},
+      {reads + "[set]\ncache_sise = 1", "'cache_size'"},
+      {reads + "[set]\nthreads = [1, 2]", "line 3"},
+      {reads + "[set]\ndb = \"/\"", "--db-dir"},
+      {reads + "[set]\nnum = \"= nmu\"", "'num'"},
+      {reads + "[set]\nnum = \"= num + 1\"", "depends on itself"},
+      {reads + "[set]\nnum = \"= 1 / 0\"", "gives inf"},
+      {reads + "[set]\nnum = \"= 1 +\"", "broken"},
+      {reads + "[let]\nnum = 1", "is a flag"},
+      {reads + "[vary]\nchecksum_type = [\"crc32\"]", "'crc32c'"},
+      {reads + "[vary]\nthreads = [1]\n[across]\nthreads = [2]", "twice"},
+      {reads + "[vary]\nnum = [1,2,3,4,5,6,7,8,9]\nseed = [1,2,3,4,5,6,7,8]", "more than 64 arms"},
+  };
+  for (const auto& bad : cases)
+    EXPECT_THAT(RefusalOf([&] { PlanOf(bad.first); }), HasSubstr(bad.second)) << bad.first;
+  EXPECT_THAT(RefusalOf([] { Requested({.set = {"num"}}); }), HasSubstr("flag=value"));
+  EXPECT_THAT(RefusalOf([] { Requested({.vary = {"num=1,,2"}}); }), HasSubstr("empty item"));
+  EXPECT_THAT(RefusalOf([] { Requested({.study = "qiuck"}); }), HasSubstr("'quick'"));
+}
+
+TEST(StudyFile, SavedOnWindowsReadsTheSame) {
+  const std::string clean(BuiltInStudyText("quick"));
+  std::string windows = "\xEF\xBB\xBF\r\n";
+  for (const char c : clean) windows += c == '\n' ? "\r\n" : std::string(1, c);
+  EXPECT_EQ(PlanOf(windows).manifest.plan_id, PlanOf(clean).manifest.plan_id);
+}
+
+RC_GTEST_PROP(StudyFile, AnyCutOrChangedByteIsReadOrRefused, (char byte)) {
+  std::string text(BuiltInStudyText("quick"));
+  text[*rc::gen::inRange<size_t>(0, text.size())] = byte;
+  text.resize(*rc::gen::inRange<size_t>(0, text.size() + 1));
+  const std::string outcome = RefusalOf([&] { ParseStudy(text, "s.toml"); });
+  RC_ASSERT(outcome == "accepted" || outcome.starts_with("s.toml: "));
+}
+
+}  // namespace
+}  // namespace rocksbench::test
