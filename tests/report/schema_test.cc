@@ -49,6 +49,18 @@ TEST(Schema, AcceptsAFolderWithProfilesAndRefusesWrongRecords) {
               testing::AllOf(HasSubstr("many"), HasSubstr("'trial'"), HasSubstr("'better'")));
 }
 
+TEST(Schema, AcceptsARealRun) {
+  const TempDir dir;
+  const Ran run = Execute({"env", "ROCKSBENCH_HOME=" + dir / "home", Program("rocksbench"), "run",
+                           "--steps", "readwhilewriting", "--set", "num=2000", "--set",
+                           "duration=0.1", "--vary", "cache_size=1MiB,2MiB", "--trials", "2",
+                           "--out", dir / "run", "--db-dir", dir / "db"});
+  ASSERT_EQ(run.status, 0) << run.err;
+  const std::vector<Json> records = RecordsOfFolder(dir / "run");
+  EXPECT_EQ(records.back()["cells"].at(1)["pairs"], 2);
+  EXPECT_EQ(SchemaErrors(records), "");
+}
+
 TEST(Schema, AcceptsTheDriversRecordsAndItsParsedText) {
   const TempDir dir;
   const Ran driver =
