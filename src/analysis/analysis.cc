@@ -60,6 +60,7 @@ void EstimateResolution(const Comparison& comparison, std::vector<Resolution>& r
     Resolution& row = resolution.emplace_back(
         Resolution{comparison.step, comparison.condition, seconds,
                    static_cast<int64_t>(std::min(1e9, seconds / seconds_per_pair))});
+    row.measured_trials = twin->pairs;
     if (row.trials < 2) continue;
     const double half_width = HalfWidth(*twin->log_ratio.deviation, row.trials);
     // A two-sided 80% interval leaves one run in ten below it.

@@ -28,9 +28,10 @@ struct Resolution {
   std::string step, condition;
   double seconds = 0;
   int64_t trials = 0;
-  Real half_width;  // As a fraction; empty when the time holds fewer than two trials.
-  Real detectable;  // The change whose interval excludes 1 in about nine runs of ten.
-  ROCKSBENCH_FIELDS(step, condition, seconds, trials, half_width, detectable)
+  Real half_width;              // As a fraction; empty when the time holds fewer than two trials.
+  Real detectable;              // The change whose interval excludes 1 in about nine runs of ten.
+  int64_t measured_trials = 0;  // Those that the projection rests on.
+  ROCKSBENCH_FIELDS(step, condition, seconds, trials, half_width, detectable, measured_trials)
 };
 
 // The arms of `rocksbench calibrate`, beside the baseline.

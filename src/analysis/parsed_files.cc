@@ -107,7 +107,8 @@ RunData RunFromParsed(std::span<const ParsedDocument> documents) {
   for (size_t i = 0; i < arm_of.size(); ++i) {
     run.measurements[i].arm = run.details[i].arm = plan.arms[arm_of[i]].name;
   }
-  if (plan.arms.size() > 2) plan.tables = {"relative"};
+  const bool same_steps = run.measurements.size() == plan.arms.size() * plan.steps.size();
+  if (plan.arms.size() > 2 && same_steps) plan.tables = {"relative"};
   return run;
 }
 

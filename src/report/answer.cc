@@ -155,8 +155,9 @@ std::string OtherCauses(const Analysis& analysis) {
 std::string AnswerForResolution(const Resolution& row) {
   return fmt::format(
       "In {} of {}, this machine measures a ratio to ±{:.1f}%, and detects a change "
-      "of {:.1f}% nine times in ten.",
-      FormatSeconds(row.seconds), row.step, *row.half_width * 100, *row.detectable * 100);
+      "of {:.1f}% nine times in ten (projected from {}).",
+      FormatSeconds(row.seconds), row.step, *row.half_width * 100, *row.detectable * 100,
+      CountOf(row.measured_trials, "trial"));
 }
 
 }  // namespace

@@ -45,7 +45,9 @@ Table DifferencesTable(const RunView& view) {
                            {fmt::format("{}", fmt::join(places, ": "))}}});
     if (difference.baseline && difference.value) ++on_both_sides;
   }
-  table.brief_rows = std::min(on_both_sides, kBriefRows);
+  // Between distant releases, the options that one side lacks would fill the screen.
+  if (table.rows.size() > kBriefRows)
+    table.brief_rows = std::clamp<size_t>(on_both_sides, 1, kBriefRows);
   return table;
 }
 

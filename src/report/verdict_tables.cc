@@ -135,7 +135,9 @@ Table ResultsTable(const RunView& view) {
       row[3] = {*cell.verdict + (marked_arms.contains(cell.arm) ? "*" : ""), ToneOf(cell)};
     }
     for (const std::string_view name : others) {
-      row.push_back({FormatFigure(FindFigure(name).unit, MeanOf(cell, name))});
+      // A write amplification of 0 says only that the memtable never filled.
+      const Real mean = MeanOf(cell, name);
+      row.push_back({mean > 0 ? FormatFigure(FindFigure(name).unit, mean) : ""});
     }
     if (!headings.contains(all.Name())) headings[all.Name()] = HowItRan(all);
     return row;

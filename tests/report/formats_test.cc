@@ -103,6 +103,14 @@ TEST(Answer, SaysWhatWouldSettleIt) {
   EXPECT_THAT(Output(LargeRun()), HasSubstr("Of 110 intervals, about 5.5 would exclude 1"));
 }
 
+TEST(Answer, SaysWhatTheMachineCanResolve) {
+  RunData run = PlanOf({"baseline", "twin"});
+  AddTrials(run, "readrandom", "baseline", {100, 100, 101});
+  AddTrials(run, "readrandom", "twin", {101, 100, 100});
+  EXPECT_THAT(AnswerOf(run), HasSubstr("to ±0.6%, and detects a change of 0.9%"));
+  EXPECT_THAT(Output(run), ContainsRegex("60.0 s +15 +±0.55% +0.90%"));
+}
+
 TEST(Json, HasTheCellsWithNullForWhatWasNotMeasured) {
   RunData run = PairOf({100, 200, 400}, {110, 240, 460});
   run.overheads = {{"load", 5}};
