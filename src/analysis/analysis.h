@@ -34,8 +34,8 @@ struct Resolution {
   ROCKSBENCH_FIELDS(step, condition, seconds, trials, half_width, detectable, measured_trials)
 };
 
-// The arms of `rocksbench calibrate`, beside the baseline.
-inline constexpr std::string_view kTwinArm = "twin", kSlowedArm = "slowed";
+// The arm of `rocksbench calibrate` that is identical to the baseline.
+inline constexpr std::string_view kTwinArm = "twin";
 
 // All that is concluded from a run. It points into the RunData that it was made from.
 struct Analysis {

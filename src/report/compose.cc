@@ -56,7 +56,7 @@ std::string Circumstances(const Findings& findings) {
 Table MachineTable(const Analysis& analysis) {
   const Machine& machine = analysis.plan.machine;
   if (machine.cores == 0) return {};
-  Table table{"Machine", {{"property", false}, {"value", false}}, {}, {}, 0};
+  Table table{"Where it ran", {{"property", false}, {"value", false}}, {}, {}, 0};
   const auto add = [&](const char* name, const std::string& value) {
     if (!value.empty()) table.rows.push_back({"", {{name}, {value}}});
   };

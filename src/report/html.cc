@@ -29,7 +29,7 @@ data TextsData(const std::vector<std::string>& texts) {
   return ListData(texts, [](const std::string& text) { return data(Printable(text)); });
 }
 
-data TableData(const Table& table) {
+data TableData(const Table& table, bool alone) {
   constexpr size_t kMostRows = 1000;  // A browser crawls beyond this; CSV has them all.
   constexpr size_t kNeverWrapped = 40;
   data rows(data::type::list);
@@ -54,7 +54,7 @@ data TableData(const Table& table) {
                                     kMostRows, table.rows.size()));
   }
   return Fields{{"title", Printable(table.title)},
-                {"open", table.brief_rows > 0},
+                {"open", alone || table.brief_rows > 0},
                 {"span", std::to_string(table.columns.size())},
                 {"columns", ListData(table.columns,
                                      [](const Column& column) {
@@ -67,6 +67,7 @@ data TableData(const Table& table) {
 }
 
 data SectionData(const Section& section) {
+  const bool one_table = section.charts.empty() && section.tables.size() == 1;
   return Fields{
       {"title", Printable(section.title)},
       {"caption", section.caption.empty() ? data(false) : data(Printable(section.caption))},
@@ -74,7 +75,8 @@ data SectionData(const Section& section) {
                           [](const Chart& chart) {
                             return Fields{{"title", Printable(chart.title)}, {"json", Dump(chart)}};
                           })},
-      {"tables", ListData(section.tables, TableData)},
+      {"tables",
+       ListData(section.tables, [&](const Table& table) { return TableData(table, one_table); })},
       {"pictures", ListData(section.pictures, [](const Picture& picture) {
          return Fields{{"title", Printable(picture.title)}, {"svg", std::string(picture.svg)}};
        })}};

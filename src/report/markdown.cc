@@ -10,6 +10,9 @@
 namespace rocksbench {
 namespace {
 
+// A zero-width space. GitHub links @name and #12 even when they are escaped.
+constexpr std::string_view kNoLink = "&#8203;";
+
 std::string MarkdownText(std::string_view raw) {
   const std::string text = Printable(raw);
   const auto in_word = [&](size_t i) {
@@ -21,8 +24,7 @@ std::string MarkdownText(std::string_view raw) {
     const bool markup = std::string_view("\\`*[]<>|&~$#").find(c) != std::string_view::npos;
     if (markup || (c == '_' && !(in_word(i - 1) && in_word(i + 1)))) out += '\\';
     out += c;
-    // GitHub links @name and #12 even when they are escaped.
-    if ((c == '@' || c == '#') && in_word(i + 1)) out += "&#8203;";
+    if ((c == '@' || c == '#') && in_word(i + 1)) out += kNoLink;
   }
   return out;
 }
@@ -37,6 +39,16 @@ std::string MarkdownParagraph(std::string_view raw) {
       std::string_view(".)").find(text[mark]) != std::string_view::npos && text[mark + 1] == ' ';
   if (list || text[0] == '-' || text[0] == '+') text.insert(mark, "\\");
   return text;
+}
+
+// Inside <summary>, text is HTML.
+std::string SummaryText(std::string_view raw) {
+  std::string out;
+  for (const char c : Printable(raw)) {
+    out += c == '<' ? "&lt;" : c == '&' ? "&amp;" : std::string(1, c);
+    if (c == '@' || c == '#') out += kNoLink;
+  }
+  return out;
 }
 
 std::string MarkdownTable(const Table& table, size_t shown) {
@@ -99,10 +111,11 @@ std::string AsMarkdown(const Document& document, bool full) {
   int64_t left_out = 0;
   for (const Table* table : tables) {
     const auto render = [&](size_t shown) {
-      const std::string title = MarkdownText(table->title), rows = MarkdownTable(*table, shown);
-      if (table->brief_rows > 0) return fmt::format("\n### {}\n\n{}", title, rows);
-      return fmt::format("\n<details><summary>\n\n{}\n\n</summary>\n\n{}\n</details>\n", title,
-                         rows);
+      const std::string rows = MarkdownTable(*table, shown);
+      if (table->brief_rows > 0)
+        return fmt::format("\n### {}\n\n{}", MarkdownText(table->title), rows);
+      return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n",
+                         SummaryText(table->title), rows);
     };
     const auto fits = [&](const std::string& text) {
       return full || opening.size() + body.size() + text.size() + closing.size() < kGitHubComment;
