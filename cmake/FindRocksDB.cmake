@@ -2,14 +2,40 @@
 # else on the system. Defines the target RocksDB::RocksDB, which carries the gflags that the library
 # itself uses, and ROCKSDB_VERSION, ROCKSDB_LINK and ROCKSDB_COMPILER.
 include(CheckCXXSourceCompiles)
+set(ROCKSDB_OLDEST_VERSION 6.29)
+
+# What was found under another root says nothing about this one.
+if(DEFINED ROCKSDB_SEARCHED_ROOT AND NOT ROCKSDB_SEARCHED_ROOT STREQUAL ROCKSDB_ROOT)
+  get_cmake_property(stale CACHE_VARIABLES)
+  list(FILTER stale INCLUDE REGEX "^(GFLAGS_LIBRARY|ROCKSDB_(INCLUDE_DIR|LIBRARY|HAS_RTTI|NEEDS_.*))$")
+  foreach(variable IN LISTS stale)
+    unset(${variable} CACHE)
+  endforeach()
+endif()
+set(ROCKSDB_SEARCHED_ROOT "${ROCKSDB_ROOT}" CACHE INTERNAL "")
 
 if(ROCKSDB_ROOT)
-  file(GLOB build_dirs LIST_DIRECTORIES true "${ROCKSDB_ROOT}/*build*" "${ROCKSDB_ROOT}/out*")
+  # CMake's build folder may lie anywhere, but it knows its sources.
+  set(source_dir "")
+  if(EXISTS "${ROCKSDB_ROOT}/CMakeCache.txt")
+    load_cache("${ROCKSDB_ROOT}" READ_WITH_PREFIX their_ CMAKE_HOME_DIRECTORY)
+    set(source_dir "${their_CMAKE_HOME_DIRECTORY}")
+  endif()
   find_path(ROCKSDB_INCLUDE_DIR rocksdb/db.h
-    PATHS "${ROCKSDB_ROOT}/include" "${ROCKSDB_ROOT}/../include" NO_DEFAULT_PATH)
-  find_library(ROCKSDB_LIBRARY NAMES rocksdb rocksdb_debug NAMES_PER_DIR
-    PATHS "${ROCKSDB_ROOT}" ${build_dirs}
+    PATHS "${ROCKSDB_ROOT}" ${source_dir} "${ROCKSDB_ROOT}/.." PATH_SUFFIXES include NO_DEFAULT_PATH)
+  find_library(ROCKSDB_LIBRARY NAMES rocksdb rocksdb_debug NAMES_PER_DIR PATHS "${ROCKSDB_ROOT}"
     PATH_SUFFIXES lib lib64 lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_DEFAULT_PATH)
+  if(NOT ROCKSDB_LIBRARY)
+    file(GLOB builds "${ROCKSDB_ROOT}/*/librocksdb.*" "${ROCKSDB_ROOT}/*/*/librocksdb.*")
+    list(TRANSFORM builds REPLACE "/[^/]*$" "")
+    list(REMOVE_DUPLICATES builds)
+    list(LENGTH builds count)
+    if(count GREATER 1)
+      list(JOIN builds ", " builds)
+      message(FATAL_ERROR "${ROCKSDB_ROOT} holds several builds of RocksDB. Name one of: ${builds}")
+    endif()
+    find_library(ROCKSDB_LIBRARY rocksdb PATHS ${builds} NO_DEFAULT_PATH)
+  endif()
   set(remedy "${ROCKSDB_ROOT} must hold include/rocksdb/db.h and a built librocksdb.")
 else()
   find_path(ROCKSDB_INCLUDE_DIR rocksdb/db.h)
@@ -22,6 +48,9 @@ endif()
 file(STRINGS "${ROCKSDB_INCLUDE_DIR}/rocksdb/version.h" parts REGEX "^#define ROCKSDB_(MAJOR|MINOR|PATCH) ")
 list(TRANSFORM parts REPLACE "^.* " "")
 list(JOIN parts . ROCKSDB_VERSION)
+if(ROCKSDB_VERSION VERSION_LESS ROCKSDB_OLDEST_VERSION)
+  message(FATAL_ERROR "RocksDB ${ROCKSDB_VERSION} is too old. Use ${ROCKSDB_OLDEST_VERSION} or later.")
+endif()
 get_filename_component(rocksdb_library_dir "${ROCKSDB_LIBRARY}" DIRECTORY)
 
 # Two copies of gflags in one process abort, so one that lies beside the library comes first.
@@ -61,7 +90,26 @@ target_link_libraries(RocksDB::RocksDB INTERFACE ${rocksdb_needs})
 if(ROCKSDB_ROOT)
   # A package may bring a newer libstdc++ than the compiler's.
   target_link_directories(RocksDB::RocksDB INTERFACE "${rocksdb_library_dir}")
+  # Unlike a RUNPATH, an RPATH does not let LD_LIBRARY_PATH swap the release.
+  target_link_options(RocksDB::RocksDB INTERFACE LINKER:--disable-new-dtags)
+
+  # A tree that was checked out anew but not rebuilt may link, and then misread every option.
+  try_run(status linked SOURCE_FROM_CONTENT rocksdb_version.cc [[
+    #include <rocksdb/version.h>
+    #include <cstdio>
+    int main() { std::fputs(rocksdb::GetRocksVersionAsString().c_str(), stdout); }
+    ]] NO_CACHE LINK_LIBRARIES RocksDB::RocksDB
+    COMPILE_OUTPUT_VARIABLE link_output RUN_OUTPUT_VARIABLE library_version)
+  if(NOT linked OR NOT status EQUAL 0)
+    string(REGEX MATCH "[^\n]*(undefined|error|not found)[^\n]*" cause "${library_version}\n${link_output}")
+    message(FATAL_ERROR "${ROCKSDB_LIBRARY} cannot be used with this machine's compiler and libraries. "
+      "Rebuild it here, or set CXX to the compiler that built it. ${cause}")
+  elseif(NOT library_version STREQUAL ROCKSDB_VERSION)
+    message(FATAL_ERROR "${ROCKSDB_LIBRARY} is RocksDB ${library_version}, but the headers in "
+      "${ROCKSDB_INCLUDE_DIR} are ${ROCKSDB_VERSION}. Rebuild the library.")
+  endif()
 endif()
+message(STATUS "Found RocksDB ${ROCKSDB_VERSION}: ${ROCKSDB_LIBRARY}")
 
 # A subclass of one of RocksDB's classes links only when both sides agree on RTTI.
 set(CMAKE_REQUIRED_LIBRARIES RocksDB::RocksDB)

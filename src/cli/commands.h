@@ -10,6 +10,7 @@ namespace rocksbench {
 void AddRunCommand(CLI::App& app);
 void AddStudiesCommand(CLI::App& app);
 void AddCalibrateCommand(CLI::App& app);
+void AddReleasesCommand(CLI::App& app);
 void AddReportCommand(CLI::App& app);
 void AddParseCommand(CLI::App& app);
 

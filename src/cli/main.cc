@@ -7,18 +7,21 @@ namespace {
 
 // CLI11 lists the words that it did not expect, but suggests nothing.
 std::string ExplainUsageError(CLI::App& app, const CLI::ParseError& error) {
-  const bool has_command = !app.get_subcommands().empty();
-  CLI::App& command = has_command ? *app.get_subcommands()[0] : app;
+  CLI::App* command = &app;
+  std::string words = app.get_name();
+  while (!command->get_subcommands().empty()) {
+    command = command->get_subcommands()[0];
+    words += ' ' + command->get_name();
+  }
   std::vector<std::string> known;
-  for (const CLI::App* each : command.get_subcommands(nullptr)) known.push_back(each->get_name());
-  for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
+  for (const CLI::App* each : command->get_subcommands(nullptr)) known.push_back(each->get_name());
+  for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
   const std::vector<std::string> extra = app.remaining(true);
   const std::string cause =
       extra.empty() ? fmt::format("{}.", error.what())
                     : fmt::format("unexpected '{}'.{}", extra[0],
                                   Suggest(extra[0].substr(0, extra[0].find('=')), known));
-  return fmt::format("{} See 'rocksbench {}--help'.", cause,
-                     has_command ? command.get_name() + " " : "");
+  return fmt::format("{} See '{} --help'.", cause, words);
 }
 
 }  // namespace
@@ -34,6 +37,7 @@ int main(int argc, char** argv) {
     AddRunCommand(app);
     AddStudiesCommand(app);
     AddCalibrateCommand(app);
+    AddReleasesCommand(app);
     AddReportCommand(app);
     AddParseCommand(app);
     try {

@@ -3,3 +3,4 @@ find_package(simdjson REQUIRED)
 rocksbench_module(run USES records analysis study
   PRIVATE Boost::filesystem Threads::Threads simdjson::simdjson)
 target_compile_definitions(rocksbench_run PRIVATE BUILT_IN_RELEASE="${ROCKSDB_VERSION}")
+include(DriverSources)

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -16,6 +17,7 @@ namespace rocksbench {
 struct Command {
   std::vector<std::string> argv;  // Never passes through a shell. argv[0] is looked up on PATH.
   TextMap env;                    // Added to this process's environment.
+  int orphan_signal = SIGKILL;    // What the child gets when this process dies.
 };
 
 // A child in a process group of its own, with pipes to its standard input and output. The group is

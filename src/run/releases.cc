@@ -20,15 +20,25 @@ std::filesystem::path ReleasesFolder() {
   return std::filesystem::absolute(home) / "releases";
 }
 
-std::vector<Release> ListReleases() {
+Release BuiltInRelease() {
   const std::filesystem::path programs =
       std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  std::vector<Release> releases = {{BUILT_IN_RELEASE, "built in", programs / "rocksbench-driver"}};
+  return {BUILT_IN_RELEASE, "built in", programs / "rocksbench-driver"};
+}
+
+std::vector<Release> ListReleases() {
+  std::vector<Release> releases = {BuiltInRelease()};
   std::error_code absent;
   for (const auto& folder : std::filesystem::directory_iterator(ReleasesFolder(), absent)) {
     const std::string name = folder.path().filename();
     if (name.starts_with('.') || !std::filesystem::exists(folder.path() / kReleaseFile)) continue;
-    Release& release = releases.emplace_back(ReadRecordFile<Release>(folder.path() / kReleaseFile));
+    try {
+      releases.push_back(ReadRecordFile<Release>(folder.path() / kReleaseFile));
+    } catch (const InputError& error) {
+      throw InputError("{} 'rocksbench releases remove {}' drops that release.", error.what(),
+                       name);
+    }
+    Release& release = releases.back();
     release.name = name;
     release.driver = folder.path() / release.driver;
   }

@@ -20,7 +20,10 @@ struct Release {
 inline constexpr std::string_view kReleaseFile = "release.json";
 std::filesystem::path ReleasesFolder();
 
-// The one that this program was built with, then those that were added, oldest version first.
+// The one that this program was built with.
+Release BuiltInRelease();
+
+// The built-in one, then those that were added, oldest version first.
 std::vector<Release> ListReleases();
 
 }  // namespace rocksbench

@@ -1,0 +1,17 @@
+# Embeds in rocksbench_run all that ROCKSBENCH_DRIVER_ONLY needs, so that the program can add a
+# release wherever it is installed, and always builds a driver that matches it.
+set(patterns CMakeLists.txt *.cmake *.cc *.h)
+set(globs "")
+foreach(folder IN ITEMS cmake src/records src/driver bench/micro)
+  list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/${folder}/ OUTPUT_VARIABLE in_folder)
+  list(APPEND globs ${in_folder})
+endforeach()
+file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS ${globs})
+list(APPEND driver_sources ${PROJECT_SOURCE_DIR}/CMakeLists.txt)
+
+set(archive ${CMAKE_CURRENT_BINARY_DIR}/driver.tar.xz)
+add_custom_command(OUTPUT ${archive} DEPENDS ${driver_sources}
+  COMMAND ${CMAKE_COMMAND} -E tar cJf ${archive} --mtime=2000-01-01 -- ${driver_sources}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Packing the driver's sources" VERBATIM)
+rocksbench_embed(rocksbench_run DriverSourceFiles ${archive})
+target_compile_definitions(rocksbench_run PRIVATE OLDEST_RELEASE="${ROCKSDB_OLDEST_VERSION}")

@@ -1,0 +1,20 @@
+# Installs the programs that link RocksDB. With ROCKSDB_ROOT, they get their own copy of a shared
+# librocksdb and of what it loads from outside the system, so that the root may change or go.
+include(GNUInstallDirs)
+
+set(programs rocksbench-driver)
+if(ROCKSBENCH_MICRO)
+  list(APPEND programs rocksbench-micro)
+endif()
+
+if(ROCKSDB_ROOT)
+  set(private_libraries ${CMAKE_INSTALL_BINDIR}/../lib/rocksbench)
+  cmake_path(NORMAL_PATH private_libraries)
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/rocksbench")
+  install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET loaded)
+  install(RUNTIME_DEPENDENCY_SET loaded DESTINATION ${private_libraries}
+    POST_INCLUDE_REGEXES "/librocksdb[^/]*$"
+    POST_EXCLUDE_REGEXES "^/(usr/)?lib(64)?/(${CMAKE_LIBRARY_ARCHITECTURE}/)?[^/]+$")
+else()
+  install(TARGETS ${programs})
+endif()
