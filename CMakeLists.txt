@@ -33,6 +33,7 @@ if(NOT ROCKSBENCH_DRIVER_ONLY)
   add_subdirectory(src/study)
   add_subdirectory(src/run)
   add_subdirectory(src/cli)
+  add_subdirectory(bench/peers)
 endif()
 include(InstallDriver)
 

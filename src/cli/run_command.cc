@@ -58,6 +58,9 @@ Plan PlanRun(const Study& study, const RunOptions& options, DriverCatalog& catal
     throw InputError("the arm {} is wrapped in '{}', which is not installed", arm.name,
                      arm.wrapper[0]);
   }
+  if (!options.fail_on.empty() && (plan.manifest.arms.size() < 2 || plan.effort.trials == 1)) {
+    throw InputError("--fail-on could never be met: a verdict takes two arms and two trials");
+  }
   plan.manifest.command = OwnCommand();
   plan.manifest.started = fmt::format("{:%FT%T}", fmt::localtime(std::time(nullptr)));
   SetShard(options.shard, plan);

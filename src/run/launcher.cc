@@ -68,7 +68,8 @@ Launched Launcher::Start(ScratchFolder database, const Work& work, const Arm& ar
   command.argv.insert(command.argv.end(), {catalog_.DriverOf(work.release), "--steer"});
   for (const auto& [name, value] : flags)
     command.argv.push_back(fmt::format("--{}={}", name, value));
-  launched.driver = std::make_unique<SteeredDriver>(command, work.release, patience_seconds_);
+  launched.driver =
+      std::make_unique<SteeredDriver>(command, work.release, folder, patience_seconds_);
   return launched;
 }
 

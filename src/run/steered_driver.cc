@@ -9,6 +9,7 @@
 #include "records/units.h"
 #include "run/driver_catalog.h"
 #include "run/stopwatch.h"
+#include "run/workspace.h"
 
 namespace rocksbench {
 namespace {
@@ -25,8 +26,11 @@ std::string IoActivity(pid_t pid) {
 }  // namespace
 
 SteeredDriver::SteeredDriver(const Command& command, const std::string& release,
-                             double patience_seconds)
-    : process_(command), patience_seconds_(patience_seconds), pid_(process_.pid()) {
+                             std::filesystem::path database, double patience_seconds)
+    : process_(command),
+      database_(std::move(database)),
+      patience_seconds_(patience_seconds),
+      pid_(process_.pid()) {
   const Hello hello = Ask("", {Hello::kType});
   RequireProtocol(hello.protocol, release);
   pid_ = hello.pid;
@@ -95,6 +99,11 @@ void SteeredDriver::ExplainEnd() {
   constexpr std::string_view kPrefix = "rocksbench-driver: ";
   const int status = process_.Wait();
   const std::string errors = process_.Errors();
+  // Some builds of RocksDB abort on a full disk without saying so.
+  if (constexpr int64_t kNextToNothing = 1 << 20; FreeBytes(database_) < kNextToNothing) {
+    throw RunError("No space left on the disk of {}. Free some, or name another with --db-dir",
+                   database_.parent_path().parent_path().string());
+  }
   if (const size_t own = errors.rfind(kPrefix); own != std::string::npos) {
     throw RunError("{}", errors.substr(own + kPrefix.size()));
   }

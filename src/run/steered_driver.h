@@ -11,7 +11,8 @@ namespace rocksbench {
 class SteeredDriver {
  public:
   // It counts as hung after `patience_seconds` with no operation done and no IO.
-  SteeredDriver(const Command& command, const std::string& release, double patience_seconds);
+  SteeredDriver(const Command& command, const std::string& release, std::filesystem::path database,
+                double patience_seconds);
 
   Context OpenAndWarm();
   // Returns whether the benchmark has ended. 0 runs it to its end.
@@ -32,6 +33,7 @@ class SteeredDriver {
   [[noreturn]] void ExplainEnd();
 
   Process process_;
+  std::filesystem::path database_;
   double patience_seconds_;
   double idle_seconds_ = 0;
   std::string activity_;

@@ -12,8 +12,8 @@ namespace {
 
 // A width that happens to be small early would end the trials on an interval that is too narrow.
 // So it takes several trials, and must then hold for several running.
-constexpr int64_t kTrialsBeforeStopping = 7;
-constexpr size_t kConfirmations = 4;
+constexpr int64_t kTrialsBeforeStopping = 10;
+constexpr size_t kConfirmations = 6;
 constexpr int kFailuresBeforeGivingUp = 2;
 
 int64_t OwnTrials(const Plan& plan) {

@@ -81,7 +81,7 @@ TEST_F(RealRun, KeptLoadsServeOnlyTheSameShapeAndSize) {
 TEST_F(RealRun, TimeBetweenTurnsCountsNowhere) {
   SteeredDriver driver({{Program("rocksbench-driver"), "--steer", "--benchmarks=fillrandom",
                          "--duration=0.3", "--write_buffer_size=256KiB", "--db=" + dir_ / "db"}},
-                       "", 60);
+                       "", dir_ / "db", 60);
   driver.OpenAndWarm();
   const double frozen_seconds = 1.5;
   ASSERT_FALSE(driver.Run(0.1));

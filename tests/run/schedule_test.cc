@@ -100,11 +100,12 @@ TEST_F(Fake, TheWholeScheduleRunsOneArmAtATime) {
 
 TEST_F(Fake, TrialsEndOnceTheIntervalsAreNarrow) {
   const Json cell = Measure("s.toml --precision 5%")["cells"][1];
-  EXPECT_EQ(cell["trials"], 7);
+  EXPECT_EQ(cell["trials"], 10);
 }
 
 TEST_F(Fake, OneTrialGivesNoVerdictAndFailOnNeedsOne) {
-  EXPECT_EQ(Measure("s.toml --trials 1 --fail-on slower")["cells"][2]["verdict"], "unresolved");
+  EXPECT_THAT(Try("s.toml --trials 1 --fail-on slower").err, HasSubstr("could never be met"));
+  EXPECT_EQ(Measure("s.toml --trials 1")["cells"][2]["verdict"], "unresolved");
   EXPECT_EQ(Try("s.toml --trials 5 --resume --fail-on slower").status, 3);
 }
 

@@ -35,7 +35,7 @@ Simulated Simulate(const Effort& effort, const std::vector<double>& noises, doub
 
 // From noise that stops at the first chance, through the worst case, to noise that the budget ends.
 TEST(Stopping, KeepsCoverageNear95Percent) {
-  constexpr int kRuns = 3000;
+  constexpr int kRuns = 5000;
   std::mt19937_64 random(1);
   for (const double noise : {0.005, 0.01, 0.015, 0.02, 0.03, 0.1}) {
     int covered = 0;
@@ -59,7 +59,7 @@ TEST(Stopping, DoesNotDependOnTheVerdict) {
 TEST(Stopping, SpendsTheBudgetOnWhatIsStillWide) {
   std::mt19937_64 random(1);
   const Simulated run = Simulate({.budget_seconds = 100}, {0.001, 0.1}, 1, random);
-  EXPECT_LE(run.log_ratios[0].size(), 7);
+  EXPECT_LE(run.log_ratios[0].size(), 10);
   EXPECT_EQ(run.seconds, 100);
 }
 

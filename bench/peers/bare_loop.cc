@@ -1,0 +1,70 @@
+// The floor for a harness's cost: RocksDB's calls in a loop with ready-made keys, and no timing or
+// counting for each operation. Takes the driver's flags.
+#include <rocksdb/write_batch.h>
+
+#include "driver/clock.h"
+#include "driver/command_line.h"
+#include "driver/keys.h"
+#include "driver/status.h"
+#include "driver/values.h"
+
+namespace rocksbench::driver {
+namespace {
+
+constexpr size_t kReadyKeys = 4096;
+
+template <class Call>
+double NanosPerOp(int64_t ops, int64_t ops_per_call, Call call) {
+  const Nanos start = ReadSystemClock(CLOCK_MONOTONIC);
+  for (int64_t op = 0; op < ops; op += ops_per_call) call(op % kReadyKeys);
+  return static_cast<double>(ReadSystemClock(CLOCK_MONOTONIC) - start) / static_cast<double>(ops);
+}
+
+double RunBareLoop(const Settings& settings) {
+  const Store store(settings, settings.Text("db"), rocksdb::Env::Default());
+  rocksdb::DB& db = store.db();
+  rocksdb::ColumnFamilyHandle* family = store.families()[0];
+  const rocksdb::ReadOptions& read = store.config().read;
+  const int64_t ops = settings.Int("num");
+  const int64_t batch_size = settings.Int("batch_size");
+  Keys source(store, settings, 1, kReadyKeys + batch_size);
+  std::vector<rocksdb::Slice> keys(kReadyKeys + batch_size);
+  for (size_t slot = 0; slot < keys.size(); ++slot) keys[slot] = source.Random(slot).bytes;
+  std::vector<rocksdb::PinnableSlice> values(batch_size);
+  std::vector<rocksdb::Status> statuses(batch_size);
+
+  const std::string benchmark = settings.Text("benchmarks");
+  if (benchmark == "readrandom") {
+    return NanosPerOp(ops, 1, [&](size_t key) { db.Get(read, family, keys[key], values.data()); });
+  }
+  if (benchmark == "multireadrandom") {
+    return NanosPerOp(ops, batch_size, [&](size_t key) {
+      db.MultiGet(read, family, batch_size, &keys[key], values.data(), statuses.data());
+    });
+  }
+  if (benchmark == "seekrandom") {
+    return NanosPerOp(ops, 1, [&](size_t key) {
+      std::unique_ptr<rocksdb::Iterator>(db.NewIterator(read, family))->Seek(keys[key]);
+    });
+  }
+  if (benchmark != "fillrandom") throw InputError("there is no bare loop for {}", benchmark);
+  Values pool(settings, 1);
+  const rocksdb::Slice value = pool.Next();
+  rocksdb::WriteBatch batch;
+  return NanosPerOp(ops, 1, [&](size_t key) {
+    batch.Put(family, keys[key], value);
+    db.Write(store.config().write, &batch);
+    batch.Clear();
+  });
+}
+
+}  // namespace
+}  // namespace rocksbench::driver
+
+int main(int argc, char** argv) {
+  using namespace rocksbench::driver;
+  return rocksbench::RunProgram("rocksbench-bare-loop", [&] {
+    fmt::print("bare : {:.0f} ops/sec\n",
+               1e9 / RunBareLoop(ParseCommandLine({argv + 1, argv + argc})));
+  });
+}
