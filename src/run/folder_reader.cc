@@ -15,7 +15,8 @@
 namespace rocksbench {
 namespace {
 
-using StoredRecordHandler = std::function<void(std::string_view type, simdjson::dom::element)>;
+// False for a type that it does not know.
+using StoredRecordHandler = std::function<bool(std::string_view type, simdjson::dom::element)>;
 
 void ReadRecordLines(const std::filesystem::path& path, std::vector<Warning>& warnings,
                      const StoredRecordHandler& handle) {
@@ -25,11 +26,11 @@ void ReadRecordLines(const std::filesystem::path& path, std::vector<Warning>& wa
   std::vector<int64_t> broken;
   int64_t number = 0;
   for (std::string line; std::getline(file, line);) {
-    if (++number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    if (++number == 1 && line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
     try {
       const simdjson::dom::element json = parser.parse(line);
-      handle(StoredRecordType(json, path), json);
+      if (!handle(StoredRecordType(json, path), json)) broken.push_back(number);
     } catch (const simdjson::simdjson_error&) {
       broken.push_back(number);
     }
@@ -47,10 +48,12 @@ void ReadRecordLines(const std::filesystem::path& path, std::vector<Warning>& wa
 }
 
 template <Record T>
-void AppendStoredRecord(simdjson::dom::element json, std::vector<T>& records) {
+bool AppendIfOfType(std::string_view type, simdjson::dom::element json, std::vector<T>& records) {
+  if (type != T::kType) return false;
   T record;
   ReadJsonInto(json, record);
   records.push_back(std::move(record));
+  return true;
 }
 
 // Of the records that share a cell and, where they have one, a trial.
@@ -98,9 +101,9 @@ RunData ReadResultFolder(const std::filesystem::path& folder) {
   for (const std::string_view name : {kResultsFile, kDetailsFile}) {
     ReadRecordLines(folder / name, run.warnings,
                     [&](std::string_view type, simdjson::dom::element json) {
-                      if (type == Measurement::kType) AppendStoredRecord(json, run.measurements);
-                      if (type == Overhead::kType) AppendStoredRecord(json, run.overheads);
-                      if (type == CellDetail::kType) AppendStoredRecord(json, run.details);
+                      return AppendIfOfType(type, json, run.measurements) ||
+                             AppendIfOfType(type, json, run.overheads) ||
+                             AppendIfOfType(type, json, run.details);
                     });
   }
   KeepLastOfEach(run.measurements);

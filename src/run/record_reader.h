@@ -13,6 +13,8 @@
 // keeps its default.
 namespace rocksbench {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 template <class T>
 void ReadJsonInto(simdjson::dom::element json, T& value) {
   if (json.is_null()) return;
@@ -53,7 +55,10 @@ inline std::string_view StoredRecordType(simdjson::dom::element json,
 template <Record T>
 T ReadRecordFile(const std::filesystem::path& file) try {
   simdjson::dom::parser parser;
-  const simdjson::dom::element json = parser.load(file.string());
+  const simdjson::padded_string bytes = simdjson::padded_string::load(file.string());
+  std::string_view text = bytes;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const simdjson::dom::element json = parser.parse(text.data(), text.size());
   if (StoredRecordType(json, file) != T::kType) {
     throw InputError("{} is not a rocksbench {}", file.string(), T::kType);
   }

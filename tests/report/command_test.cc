@@ -1,3 +1,5 @@
+#include <boost/algorithm/string/replace.hpp>
+
 #include "examples.h"
 
 namespace rocksbench::test {
@@ -49,6 +51,21 @@ TEST_F(ReportCommand, KeepsAllButATornLastLine) {
   const Ran text = Report({folder});
   EXPECT_THAT(text.err, HasSubstr("--resume"));
   EXPECT_THAT(text.out, Not(HasSubstr("--resume")));
+}
+
+TEST_F(ReportCommand, WarnsOfARecordOfNoKnownType) {
+  const std::string folder = Shard(1, 1), results = fs::path(folder) / kResultsFile;
+  WriteFile(results, boost::replace_first_copy(ReadFile(results), "measurement", "Measurement"));
+  EXPECT_EQ(AsJson({folder})["warnings"].at(0)["id"], "broken-line");
+}
+
+TEST_F(ReportCommand, ReadsAFolderSavedOnWindows) {
+  const std::string folder = Shard(1, 1);
+  const Json clean = AsJson({folder});
+  for (const auto& file : fs::directory_iterator(folder)) {
+    WriteFile(file, "\xEF\xBB\xBF" + boost::replace_all_copy(ReadFile(file), "\n", "\r\n"));
+  }
+  EXPECT_EQ(AsJson({folder}), clean);
 }
 
 TEST_F(ReportCommand, FailsOnSlowerAfterPrinting) {
