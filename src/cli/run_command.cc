@@ -10,7 +10,9 @@
 #include "records/units.h"
 #include "report/report.h"
 #include "run/cpus.h"
+#include "run/flame_graph.h"
 #include "run/folder_reader.h"
+#include "run/profiler.h"
 #include "run/runner.h"
 #include "run/source_database.h"
 #include "run_options.h"
@@ -93,8 +95,21 @@ void WarnOfIgnoredFlags(const Study& study, const std::set<std::string>& ignored
   }
 }
 
+std::optional<ProfileOptions> PlanProfiles(const RunOptions& options) {
+  if (!options.profile) return {};
+  const PerfAccess access = RequirePerf();
+  RequireFlameGraph();
+  if (!access.kernel) {
+    fmt::print(stderr,
+               "Note: profiles will leave out time in the kernel. To include it: sudo sysctl "
+               "kernel.perf_event_paranoid=1\n");
+  }
+  return ProfileOptions{access, options.keep_perf_data};
+}
+
 RunOutcome Measure(const Plan& plan, const RunOptions& options, const DriverCatalog& catalog,
-                   const std::filesystem::path& db_dir, ResultFolder& folder) {
+                   const std::filesystem::path& db_dir, ResultFolder& folder,
+                   const std::optional<ProfileOptions>& profiles) {
   const double patience = ParseSeconds(options.hang_timeout);
   if (patience <= 0) throw InputError("--hang-timeout must be above 0");
   CatchInterrupts();
@@ -115,7 +130,9 @@ RunOutcome Measure(const Plan& plan, const RunOptions& options, const DriverCata
                       "each its own CPUs with taskset.",
                       cpu));
     });
-    return RunTrials(plan, launcher, folder, progress);
+    RunOutcome outcome = RunTrials(plan, launcher, folder, progress);
+    if (profiles) outcome.failures += RunProfiles(plan, launcher, folder, progress, *profiles);
+    return outcome;
   } catch (const std::exception&) {
     progress.Say(fmt::format(
         "Stopped. The finished trials are in {}; repeat the command with --resume to go on.",
@@ -130,6 +147,7 @@ void RunStudy(const Study& study, const RunOptions& options) {
   DriverCatalog catalog;
   const Plan plan = PlanRun(study, options, catalog);
   for (const std::string& note : plan.notes) fmt::print(stderr, "Note: {}\n", note);
+  const std::optional<ProfileOptions> profiles = PlanProfiles(options);
   const std::filesystem::path out =
       !options.out.empty() ? std::filesystem::path(options.out)
                            : DefaultResultFolder(study.name, plan.manifest, options.resume);
@@ -141,7 +159,7 @@ void RunStudy(const Study& study, const RunOptions& options) {
   RequireOutsideSource(plan, db_dir, "--db-dir");
 
   ResultFolder folder(out, plan.manifest, options.resume);
-  const RunOutcome outcome = Measure(plan, options, catalog, db_dir, folder);
+  const RunOutcome outcome = Measure(plan, options, catalog, db_dir, folder, profiles);
   const RunData run = ReadResultFolder(out);
   PrintRendered(Render(run, options.format));
   WarnOfIgnoredFlags(study, outcome.ignored_flags);

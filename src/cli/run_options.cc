@@ -53,6 +53,15 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
       "Kill a driver that does nothing for this long");
   command.add_flag("--keep-db", options.keep_db, "Keep loaded databases for later runs")
       ->group(group);
+  CLI::Option* profile =
+      command
+          .add_flag("--profile", options.profile, "Record flame graphs with perf, after the trials")
+          ->group(group);
+  command
+      .add_flag("--keep-perf-data", options.keep_perf_data,
+                "Keep perf's raw files, which are large")
+      ->group(group)
+      ->needs(profile);
   command.add_flag("--resume", options.resume, "Go on with a run that was cut short")->group(group);
   command.add_flag("--dry-run", options.dry_run, "Print the plan with its time, disk and memory")
       ->group(group);

@@ -14,6 +14,7 @@ struct RunOptions {
   std::string format = "text";
   std::string hang_timeout = "2m";
   bool keep_db = false, dry_run = false, resume = false;
+  bool profile = false, keep_perf_data = false;
 };
 
 void AddRunOptions(CLI::App& command, RunOptions& options);

@@ -42,13 +42,15 @@ void Prepare(const Trial& trial, Launcher& launcher, Entrant& entrant) {
   const Task& task = trial.subject.tasks[entrant.arm];
   // Every arm draws the same keys.
   const uint64_t seed = StableHash(fmt::format("{} {}", trial.subject.Name(), trial.number));
-  entrant.launched.emplace(launcher.Launch(task, trial.plan.manifest.arms[entrant.arm], seed));
+  entrant.launched.emplace(
+      launcher.Launch(task, trial.plan.manifest.arms[entrant.arm], seed, trial.more_flags));
   SteeredDriver& driver = *entrant.launched->driver;
   entrant.context = driver.OpenAndWarm();
   if (task.assessment.pinned_threads > 0 && task.assessment.whole_reason.empty()) {
     PinToCpus(driver.pid(), task.assessment.pinned_threads);
   }
   driver.Freeze();
+  if (trial.watcher != nullptr) trial.watcher->BeforeTiming(entrant.arm, driver.pid());
 }
 
 void TakeTurns(std::list<Entrant>& entrants, double slice_seconds, std::mt19937_64& random) {
@@ -81,6 +83,7 @@ void TakeTurns(std::list<Entrant>& entrants, double slice_seconds, std::mt19937_
 }
 
 void Collect(const Trial& trial, Launcher& launcher, Entrant& entrant) {
+  if (trial.watcher != nullptr) trial.watcher->AfterTiming(entrant.arm);
   const std::optional<size_t> state = trial.subject.tasks[entrant.arm].leaves;
   const bool adopt = state && !launcher.Has(*state);
   SteeredDriver& driver = *entrant.launched->driver;

@@ -9,12 +9,23 @@ namespace rocksbench {
 
 inline constexpr double kTurnSeconds = 0.1;
 
+// Told of each arm while its driver is frozen, either side of the measured phase. A RunError fails
+// the arm.
+class TrialWatcher {
+ public:
+  virtual ~TrialWatcher() = default;
+  virtual void BeforeTiming(size_t arm, pid_t driver) = 0;
+  virtual void AfterTiming(size_t arm) = 0;
+};
+
 // One trial of one case, in fresh processes.
 struct Trial {
   const Plan& plan;
   const Case& subject;
   int64_t number;
   std::vector<size_t> arms;  // Those that take part, in the order that they start.
+  TextMap more_flags;
+  TrialWatcher* watcher = nullptr;
 };
 
 // Gets each arm's measurement as soon as it is final. A failed arm has no detail.

@@ -1,0 +1,2 @@
+rocksbench_tests(profile rocksbench_run)
+add_dependencies(profile_test rocksbench)
