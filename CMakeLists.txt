@@ -34,6 +34,7 @@ if(NOT ROCKSBENCH_DRIVER_ONLY)
   add_subdirectory(src/run)
   add_subdirectory(src/cli)
   add_subdirectory(bench/peers)
+  include(Install)
 endif()
 include(InstallDriver)
 

@@ -14,4 +14,9 @@ add_custom_command(OUTPUT ${archive} DEPENDS ${driver_sources}
   COMMAND ${CMAKE_COMMAND} -E tar cJf ${archive} --mtime=2000-01-01 -- ${driver_sources}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Packing the driver's sources" VERBATIM)
 rocksbench_embed(rocksbench_run DriverSourceFiles ${archive})
-target_compile_definitions(rocksbench_run PRIVATE OLDEST_RELEASE="${ROCKSDB_OLDEST_VERSION}")
+
+set(ROCKSBENCH_DRIVER_PACKAGES
+  "g++, cmake, ninja-build, libboost-dev, libfmt-dev, libgflags-dev, nlohmann-json3-dev"
+  CACHE INTERNAL "The Debian packages that those sources need")
+target_compile_definitions(rocksbench_run PRIVATE
+  OLDEST_RELEASE="${ROCKSDB_OLDEST_VERSION}" DRIVER_PACKAGES="${ROCKSBENCH_DRIVER_PACKAGES}")

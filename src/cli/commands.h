@@ -13,6 +13,7 @@ void AddCalibrateCommand(CLI::App& app);
 void AddReleasesCommand(CLI::App& app);
 void AddReportCommand(CLI::App& app);
 void AddParseCommand(CLI::App& app);
+void AddGenerateCommand(CLI::App& app);
 
 // The report to standard output, and its warnings to standard error.
 void PrintRendered(const Rendered& rendered);

@@ -40,6 +40,7 @@ int main(int argc, char** argv) {
     AddReleasesCommand(app);
     AddReportCommand(app);
     AddParseCommand(app);
+    AddGenerateCommand(app);
     try {
       app.parse(argc, argv);
     } catch (const CLI::Success& request) {

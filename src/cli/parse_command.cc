@@ -57,15 +57,14 @@ void AddParseCommand(CLI::App& app) {
       ->add_option("FILE", arguments->paths,
                    "A file, plain or gzipped; a database folder; or - for standard input.")
       ->required();
-  command
-      ->add_option("--format", arguments->format,
-                   fmt::format("One of {}.", fmt::join(ParsedWriter::kFormats, ", ")))
+  command->add_option("--format", arguments->format, "Of the output.")
+      ->type_name(fmt::format("{}", fmt::join(ParsedWriter::kFormats, "|")))
       ->capture_default_str();
-  command->add_option(
-      "--table", arguments->table,
-      fmt::format("Write one flat table: {}. For csv and tsv the default is levels for a "
-                  "LOG, and otherwise results.",
-                  fmt::join(ParsedWriter::kTables, ", ")));
+  command
+      ->add_option("--table", arguments->table,
+                   "Write one flat table. For csv and tsv the default is levels for a LOG, and "
+                   "otherwise results.")
+      ->type_name(fmt::format("{}", fmt::join(ParsedWriter::kTables, "|")));
   command->callback([arguments] { ParseFiles(*arguments); });
 }
 

@@ -5,6 +5,7 @@
 #include "driver/benchmark.h"
 #include "driver/build_info.h"
 #include "driver/release.h"
+#include "records/manual_page.h"
 
 namespace rocksbench::driver {
 namespace {
@@ -46,6 +47,11 @@ std::string Explanation(const Benchmark& benchmark) {
   return text;
 }
 
+std::string WithItsDefault(const Flag& flag) {
+  return fmt::format("--{}{}{}", flag.name, flag.default_value.empty() ? "" : "=",
+                     flag.default_value);
+}
+
 constexpr std::string_view kConventions =
     "Sizes and counts take units (40M, 512MiB), and so do times (90s, 5m). K, M and G are "
     "decimal;\n"
@@ -71,7 +77,8 @@ std::string HelpText() {
   std::string text = fmt::format(
       "Runs benchmarks on RocksDB {} in one process, with db_bench's flags and output.\n\n"
       "Usage: rocksbench-driver --benchmarks=fillseq,readrandom [--flag=value]...\n"
-      "       rocksbench-driver --help | --version | --describe | --reference\n\n{}\nBenchmarks:\n",
+      "       rocksbench-driver --help | --version | --describe | --reference | "
+      "--manual\n\n{}\nBenchmarks:\n",
       LibraryRelease(), kConventions);
   for (const Benchmark& benchmark : AllBenchmarks()) {
     text += fmt::format("  {:<24}{}\n", benchmark.info.name, Explanation(benchmark));
@@ -79,12 +86,29 @@ std::string HelpText() {
   for (const FlagGroup& group : FlagGroups()) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Flag& flag : group.flags) {
-      text +=
-          fmt::format("  --{}{}{}\n      {}\n", flag.name, flag.default_value.empty() ? "" : "=",
-                      flag.default_value, Explanation(flag));
+      text += fmt::format("  {}\n      {}\n", WithItsDefault(flag), Explanation(flag));
     }
   }
   return text;
+}
+
+std::string ManualText() {
+  ManualPage page("rocksbench-driver", "run RocksDB benchmarks with db_bench's flags and output");
+  page.Section("SYNOPSIS");
+  page.Paragraph("rocksbench-driver --benchmarks=fillseq,readrandom [--flag=value]...");
+  page.Section("DESCRIPTION");
+  page.Paragraph(kConventions);
+  page.Section("BENCHMARKS");
+  for (const Benchmark& benchmark : AllBenchmarks())
+    page.Item(benchmark.info.name, Explanation(benchmark));
+  page.Section("FLAGS");
+  for (const FlagGroup& group : FlagGroups()) {
+    page.Subsection(group.title);
+    for (const Flag& flag : group.flags) page.Item(WithItsDefault(flag), Explanation(flag));
+  }
+  page.Section("SEE ALSO");
+  page.Paragraph("rocksbench(1)");
+  return page.roff();
 }
 
 std::string ReferencePage() {

@@ -7,6 +7,7 @@ namespace rocksbench::driver {
 
 Description Describe();
 std::string HelpText();
+std::string ManualText();     // In roff.
 std::string ReferencePage();  // docs/flags.md
 
 }  // namespace rocksbench::driver

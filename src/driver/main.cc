@@ -30,6 +30,8 @@ int main(int argc, char** argv) {
       fmt::print("{}\n", Dump(Describe()));
     } else if (take("reference")) {
       fmt::print("{}", ReferencePage());
+    } else if (take("manual")) {
+      fmt::print("{}", ManualText());
     } else if (take("check")) {
       ServeChecks();
     } else {

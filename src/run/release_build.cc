@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
 #include "records/proc.h"
@@ -16,9 +17,8 @@ const std::map<std::string_view, std::string_view>& DriverSourceFiles();
 namespace {
 
 constexpr std::string_view kBuildPackagesRemedy =
-    "Adding a release needs Debian's g++, cmake, ninja-build, libboost-dev, libfmt-dev, "
-    "libgflags-dev and nlohmann-json3-dev, or their equivalents; --micro also needs "
-    "libbenchmark-dev and the codecs' headers.";
+    "Adding a release needs these Debian packages or their equivalents: " DRIVER_PACKAGES
+    "; with --micro, also libbenchmark-dev.";
 
 void RequireBuildablePath(const std::string& path) {
   const size_t found = path.find_first_of(";:,\"\\$|[]*?\n");
@@ -44,7 +44,7 @@ std::string CmakeComplaint(const std::string& errors) {
       Split(errors.substr(start, errors.find("Call Stack", start) - start), '\n');
   lines.erase(lines.begin());
   std::erase(lines, "");
-  return fmt::format("{}", fmt::join(lines, " "));
+  return boost::replace_all_copy(fmt::format("{}", fmt::join(lines, " ")), "  ", " ");
 }
 
 std::string CompilerComplaint(const Finished& finished) {
