@@ -13,8 +13,17 @@ if(ROCKSDB_ROOT)
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/rocksbench")
   install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET loaded)
   install(RUNTIME_DEPENDENCY_SET loaded DESTINATION ${private_libraries}
+    PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread)\\.so)"
     POST_INCLUDE_REGEXES "/librocksdb[^/]*$"
     POST_EXCLUDE_REGEXES "^/(usr/)?lib(64)?/(${CMAKE_LIBRARY_ARCHITECTURE}/)?[^/]+$")
+  # A copy's own search path would lead back to the root.
+  install(CODE "set(private_libraries \"${private_libraries}\")" CODE [[
+    cmake_path(ABSOLUTE_PATH private_libraries BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+    file(GLOB copies "$ENV{DESTDIR}${private_libraries}/*")
+    foreach(copy IN LISTS copies)
+      file(RPATH_REMOVE FILE "${copy}")
+    endforeach()
+  ]])
 else()
   install(TARGETS ${programs})
 endif()

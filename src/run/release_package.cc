@@ -33,8 +33,7 @@ std::string Micromamba(std::vector<std::string> arguments) {
   }
   arguments.insert(arguments.begin(), "micromamba");
   arguments.insert(arguments.end(), {"--override-channels", "--channel", "conda-forge"});
-  // The prefix is short-lived, so it stays out of the user's list of environments.
-  const Finished finished = RunReleaseTool({arguments, {{"MAMBA_REGISTER_ENVS", "false"}}});
+  const Finished finished = RunReleaseTool({arguments});
   if (finished.status != 0) {
     throw RunError("'micromamba {}' failed. Check the disk and the way to conda-forge, or {}.\n{}",
                    arguments[1], kOwnBuildRemedy, finished.errors);
