@@ -110,3 +110,10 @@ TextMap Store::MapProperty(rocksdb::ColumnFamilyHandle* family, const std::strin
 }
 
 }  // namespace rocksbench::driver
+
+// The thread sanitizer cannot see the atomics of a RocksDB that was built without it. The string
+// is a write batch, which the leader of a write group copies for another thread.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" const char* __tsan_default_suppressions() {
+  return "race:librocksdb.so\nrace:std::__cxx11::basic_string*::_M_append\n";
+}
