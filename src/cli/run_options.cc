@@ -29,6 +29,7 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
   add("--set", study.set, "FLAG=VALUE", "A driver flag for every arm");
   add("--vary", study.vary, "FLAG=A,B", "One arm for each value; several multiply");
   add("--across", study.across, "FLAG=A,B", "Repeat the comparison for each value");
+  add("--preset", study.presets, "GROUP=NAME", "One of the study's named sets of flags");
   add("--release", study.releases, "A,B", "One arm for each release");
   add("--from-db", options.from_db, "DIR",
       "Measure clones of this database, which is left as it is");

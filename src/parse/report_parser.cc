@@ -219,7 +219,11 @@ void ReportParser::ParseResult() {
     }
   }
 
-  const bool shifted = ShiftsSumColumns(result);
+  const auto job = result.details.find("job_id");
+  const bool own = job != result.details.end() && job->second.starts_with(kOwnJobPrefix);
+  if (own) result.details["source"] = job->second.substr(kOwnJobPrefix.size());
+
+  const bool shifted = !own && ShiftsSumColumns(result);
   bool set_aside = false;
   for (size_t i = 0; i < headings_.size(); ++i) {
     const auto& [text, column] = headings_[i];
@@ -243,7 +247,8 @@ void ReportParser::ParseResult() {
                                "b_wgb from the wrong columns, so they are kept only as text.",
                                "Parse the test's own output for these figures."});
   }
-  if (has_githash && result.lsm && result.lsm->w_amp) {  // That column came with the same release.
+  if (!own && has_githash && result.lsm &&
+      result.lsm->w_amp) {  // That column came with the same release.
     result.warnings.push_back({"w-amp-overstated",
                                "From 7.5, benchmark.sh counts flushes twice in w_amp.",
                                "Parse the test's own output for RocksDB's figure."});

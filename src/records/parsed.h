@@ -12,6 +12,10 @@
 // Cumulative figures and job ids start again with each session.
 namespace rocksbench {
 
+// Before the arm's name in the job_id column of a summary that rocksbench wrote. Such a row has
+// none of benchmark.sh's mistakes.
+inline constexpr std::string_view kOwnJobPrefix = "rocksbench:";
+
 using Text = std::optional<std::string>;
 using CountMap = std::map<std::string, int64_t>;
 

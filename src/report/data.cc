@@ -175,6 +175,7 @@ std::string AsRows(const Findings& findings, std::string_view table, TableFormat
   const Analysis& analysis = findings.analysis;
   if (table.empty() && analysis.comparisons.empty() && !findings.logs.empty()) table = "levels";
   if (table == "levels") return LevelsSheet(findings).Write(format);
+  if (table == "summary") return AsBenchmarkSummary(analysis, format);
   if (table == "functions") return FunctionsSheet(analysis).Write(format);
   if (table == "differences") return DifferencesSheet(analysis).Write(format);
   return CellsSheet(analysis).Write(format);

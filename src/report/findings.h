@@ -24,4 +24,7 @@ Document Compose(const Findings& findings, bool with_charts);
 std::string AsJson(const Findings& findings);
 std::string AsRows(const Findings& findings, std::string_view table, TableFormat format);
 
+// summary.cc. The summary.tsv of RocksDB's benchmark_compare.sh.
+std::string AsBenchmarkSummary(const Analysis& analysis, TableFormat format);
+
 }  // namespace rocksbench

@@ -31,7 +31,8 @@ const std::vector<std::string>& ReportFormats() {
 }
 
 const std::vector<std::string>& ReportTables() {
-  static const std::vector<std::string> tables = {"cells", "levels", "functions", "differences"};
+  static const std::vector<std::string> tables = {"cells", "levels", "functions", "differences",
+                                                  "summary"};
   return tables;
 }
 

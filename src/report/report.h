@@ -10,7 +10,7 @@ namespace rocksbench {
 
 // text, markdown, tsv, csv, json and html.
 const std::vector<std::string>& ReportFormats();
-// What TSV and CSV can hold: cells, levels, functions and differences.
+// What TSV and CSV can hold: cells, levels, functions, differences and summary.
 const std::vector<std::string>& ReportTables();
 
 struct ReportOptions {

@@ -37,6 +37,10 @@ StackFrame ParseStackFrame(std::string_view line) {
   StackFrame frame{path > symbol ? std::string(line.substr(symbol + 1, path - symbol - 1)) : "",
                    std::string(library)};
   if (frame.symbol == "[unknown]") frame.symbol.clear();
+  // A version, as in malloc@@GLIBC_2.2.5, would keep one function's samples apart between builds.
+  if (const size_t at = frame.symbol.find('@');
+      at != std::string::npos && !frame.symbol.ends_with("@plt"))
+    frame.symbol.erase(at);
   return frame;
 }
 

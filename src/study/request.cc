@@ -5,6 +5,7 @@
 
 #include "records/error.h"
 #include "records/text.h"
+#include "study/preset.h"
 #include "study/study_file.h"
 
 namespace rocksbench {
@@ -15,7 +16,10 @@ std::pair<std::string, std::string> SplitAssignment(std::string_view option,
   const size_t equals = text.find('=');
   const size_t name = text.find_first_not_of('-');
   if (equals == std::string::npos || equals == name) {
-    throw InputError("--{} takes flag={}, not '{}'", option, option == "set" ? "value" : "a,b",
+    throw InputError("--{} takes {}, not '{}'", option,
+                     option == "preset" ? "group=name"
+                     : option == "set"  ? "flag=value"
+                                        : "flag=a,b",
                      text);
   }
   return {text.substr(name, equals - name), text.substr(equals + 1)};
@@ -99,6 +103,12 @@ Study RequestedStudy(const StudyRequest& request) {
   if (!request.steps.empty())
     study.steps = PickSteps(study.steps, CommaItems("steps", request.steps));
   if (!request.releases.empty()) study.releases = CommaItems("release", request.releases);
+  TextMap presets;
+  for (const std::string& text : request.presets) {
+    const auto [group, name] = SplitAssignment("preset", text);
+    presets[group] = name;
+  }
+  ApplyPresets(study, presets);
   for (const std::string& text : request.set) {
     const auto [name, value] = SplitAssignment("set", text);
     DropAxis(study, name);

@@ -9,6 +9,7 @@ struct StudyRequest {
   std::string study;  // Empty takes quick, as far as the rest leaves room for it.
   std::vector<std::string> steps, releases;    // Each may hold several, separated by commas.
   std::vector<std::string> set, vary, across;  // flag=value, or flag=a,b
+  std::vector<std::string> presets;            // group=name
   TextMap numbers;                             // trials, precision, budget and threshold.
   std::string metric;
   bool own_data = false;  // --from-db

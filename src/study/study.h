@@ -30,6 +30,17 @@ struct StudyArm : Arm {
   bool optional = false;  // Left out, not refused, where its release lacks something.
 };
 
+// Values for [set] and [let], which --preset picks by name.
+struct Preset {
+  std::vector<std::string> names;  // In each, {variable} stands for a whole number.
+  TextMap values;
+};
+
+struct PresetGroup {
+  std::string name;
+  std::vector<Preset> presets;  // At least one.
+};
+
 // When a run has measured enough.
 struct Effort {
   Count trials;  // Exactly this many, whatever the precision.
@@ -46,6 +57,7 @@ struct Study {
   TextMap variables;  // [let]
   TextMap set;
   TextMap overrides;  // --set, which beats the steps' own flags.
+  std::vector<PresetGroup> presets;
   std::vector<Axis> vary;
   std::vector<Axis> across;
   std::vector<StudyArm> arms;

@@ -116,6 +116,17 @@ Condition ConditionOf(const toml::node& node) {
   return condition;
 }
 
+std::vector<PresetGroup> PresetsOf(const toml::node& node) {
+  std::vector<PresetGroup> groups;
+  for (const auto& [name, table] : EntriesOf(node, "[preset]")) {
+    PresetGroup& group = groups.emplace_back(name);
+    for (const auto& [names, values] : EntriesOf(*table, "a group of presets"))
+      group.presets.push_back({Split(names, ','), TextMapOf(*values, "a preset")});
+    if (group.presets.empty()) Refuse(*table, fmt::format("[preset.{}] holds no preset", name));
+  }
+  return groups;
+}
+
 template <class Convert>
 auto EachOf(const toml::node& node, std::string_view what, Convert convert) {
   std::vector<decltype(convert(node))> items;
@@ -125,8 +136,9 @@ auto EachOf(const toml::node& node, std::string_view what, Convert convert) {
 
 void ReadStudyEntry(Study& study, const std::string& key, const toml::node& value) {
   static const std::vector<std::string> keys = {
-      "title",     "base",     "steps",  "let",    "set",       "vary",   "across",    "arm",
-      "condition", "releases", "tables", "metric", "threshold", "trials", "precision", "budget"};
+      "title",     "base",   "steps",     "let",      "set",    "vary",
+      "across",    "arm",    "condition", "releases", "tables", "metric",
+      "threshold", "trials", "precision", "budget",   "preset"};
   if (std::ranges::count(keys, key) == 0) {
     Refuse(value, fmt::format("unknown key '{}'.{} Driver flags go under [set].", key,
                               Suggest(key, keys)));
@@ -138,6 +150,7 @@ void ReadStudyEntry(Study& study, const std::string& key, const toml::node& valu
   if (key == "condition") study.conditions = EachOf(value, "[[condition]]", ConditionOf);
   if (key == "let") study.variables = TextMapOf(value, "[let]");
   if (key == "set") study.set = TextMapOf(value, "[set]");
+  if (key == "preset") study.presets = PresetsOf(value);
   if (key == "vary") study.vary = AxesOf(value, "[vary]");
   if (key == "across") study.across = AxesOf(value, "[across]");
   if (key == "tables") study.tables = ScalarsOf(value, key);
@@ -162,6 +175,7 @@ Study ParseStudy(std::string_view toml, const std::string& source) try {
     study.set.merge(base.set);
     study.variables.merge(base.variables);
     if (study.steps.empty()) study.steps = base.steps;
+    if (study.presets.empty()) study.presets = base.presets;
   }
   return study;
 } catch (const toml::parse_error& error) {

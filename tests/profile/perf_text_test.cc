@@ -1,5 +1,6 @@
 #include "run/perf_text.h"
 
+#include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include "run/profiler.h"
@@ -13,7 +14,7 @@ using testing::Pair;
 
 constexpr const char* kNamedRoot =
     "\t d44a2 [unknown] (/usr/lib/libstdc++.so.6.0.30)\n"
-    "\t 88914 start_thread (/usr/lib/libc.so.6)\n"
+    "\t 88914 start_thread@@GLIBC_2.2.5 (/usr/lib/libc.so.6)\n"
     "\t 10900b clone3 (/usr/lib/libc.so.6)\n\n";
 
 TEST(FoldSamples, RunsFromTheRoleToTheLeaf) {

@@ -126,7 +126,8 @@ TEST(Json, HasTheCellsWithNullForWhatWasNotMeasured) {
 TEST(Rows, AreRectangularAndHoldNoFormula) {
   const RunData run = ExampleRun({"a", "=cmd()"}, {"readrandom", "overwrite"});
   for (const std::string& table : ReportTables()) {
-    const std::string text = Output(run, "tsv", {.table = table});
+    std::string text = Output(run, "tsv", {.table = table});
+    if (table == "summary") text.erase(text.find("\n\n"), 1);  // Its two tests stand apart.
     const std::string header = text.substr(0, text.find('\n'));
     EXPECT_EQ(std::ranges::count(text, '\t'),
               std::ranges::count(header, '\t') * std::ranges::count(text, '\n'));
