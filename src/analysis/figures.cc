@@ -53,6 +53,12 @@ Real SumOfLevels(const Result& result) {
   return sum;
 }
 
+// A workload whose operations are not one lookup each counts its lookups.
+Real KeyLookups(const Result& result) {
+  const auto counted = result.counters.find("lookups");
+  return counted != result.counters.end() ? Real(counted->second) : Real(result.ops);
+}
+
 Real CacheLookups(const Result& result) {
   return result.reads ? Real(result.reads->cache_hits + result.reads->cache_misses) : Real();
 }
@@ -72,7 +78,7 @@ constexpr Figure kFigures[] = {
     {"seconds", "time", kSeconds, Own<&Result::seconds>},
     {"threads", "threads", kAmount, Own<&Result::threads>},
     {"bytes_per_sec", "bytes/s", kBytes, Quotient<Own<&Result::bytes>, Own<&Result::seconds>>},
-    {"found_ratio", "found", kShare, kPerOp<Own<&Result::found>>},
+    {"found_ratio", "found", kShare, Quotient<Own<&Result::found>, KeyLookups>},
     {"drift", "drift", kFactor, Own<&Result::drift>},
     {"thread_ns_per_op", "time/op", kNanoseconds, Own<&Result::thread_ns_per_op>},
     {"cpu_ns_per_op", "CPU/op", kNanoseconds, Own<&Result::cpu_ns_per_op>},

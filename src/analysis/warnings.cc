@@ -89,7 +89,7 @@ struct CellCheck {
 constexpr CellCheck kCellChecks[] = {
     {"writer-not-sustained", Shortfall<&Result::writer>,
      "The background writer missed its rate, so the readers met less load than planned",
-     "Lower the writer's rate (benchmark_write_rate_limit), or use fewer threads."},
+     "Use fewer threads, or a lower rate: benchmark_write_rate_limit, or a lighter query step."},
     {"rate-not-sustained", Shortfall<&Result::rate>,
      "The offered rate was not sustained, so latency includes a backlog that grows with the step",
      "Set rate below the throughput that the step reached, or use more threads."},

@@ -91,10 +91,13 @@ Assessment Assess(const Invocation& invocation) try {
   const double cached =
       benchmark.info.reads ? std::min(settings.Number("cache_size"), cacheable) : 0;
   const bool only_reads = benchmark.info.reads_only && benchmark.background.empty();
+  const bool light_writer =
+      benchmark.info.leaves_state || settings.Int("benchmark_write_rate_limit") > 0;
   return {.state_key = StateKey(benchmark, settings),
           .whole_reason = WholeReason(benchmark, settings, config),
           .pinned_threads = only_reads ? ThreadCount(benchmark.foreground, settings) : 0,
           .disk_bytes = static_cast<int64_t>(raw * stored),
+          .rewrites = !benchmark.info.reads_only || (!only_reads && !light_writer),
           .memory_bytes = static_cast<int64_t>(kProgramBytes + cached + raw * kIndexAndFilterShare +
                                                (only_reads ? 0 : std::min(memtables, 2 * raw))),
           .seconds = RoughSeconds(benchmark, settings)};

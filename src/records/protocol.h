@@ -70,10 +70,11 @@ struct Assessment {
   std::string whole_reason;    // Why it may not be frozen between turns; empty when it may.
   int64_t pinned_threads = 0;  // How many CPUs to give it when it only reads; otherwise 0.
   int64_t disk_bytes = 0;      // The settled database.
+  bool rewrites = false;       // It may replace most files, rather than add a few.
   int64_t memory_bytes = 0;
   double seconds = 0;
   ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, pinned_threads, disk_bytes,
-                    memory_bytes, seconds)
+                    rewrites, memory_bytes, seconds)
 };
 
 // A steered driver's first line.

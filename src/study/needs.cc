@@ -10,10 +10,10 @@
 namespace rocksbench {
 namespace {
 
-// A clone that only reads shares every file. One that writes may replace them all, and holds old
+// A clone that mostly reads shares its files. One that writes may replace them all, and holds old
 // and new ones during compactions.
 int64_t CloneBytes(const Task& task) {
-  if (task.assessment.pinned_threads > 0) return 0;
+  if (!task.assessment.rewrites) return 0;
   return task.assessment.disk_bytes * 3 / 2;
 }
 
@@ -61,7 +61,7 @@ Needs NeedsOf(const Plan& plan) {
   }
   for (size_t state = 0; state < plan.states.size(); ++state) {
     const Assessment& maker = plan.states[state].maker.assessment;
-    if (!plan.states[state].imported) needs.disk_bytes += maker.disk_bytes;
+    if (maker.rewrites && !plan.states[state].imported) needs.disk_bytes += maker.disk_bytes;
     if (!left_by_steps.contains(state)) needs.load_seconds += maker.seconds;
   }
   return needs;

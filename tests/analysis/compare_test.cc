@@ -5,6 +5,7 @@
 #include <random>
 
 #include "analysis/analysis.h"
+#include "analysis/figures.h"
 #include "records/error.h"
 #include "runs.h"
 
@@ -29,6 +30,12 @@ TEST(Statistics, MatchesPrintedTables) {
   const std::vector groups = {EstimateMean(std::vector{1.0, 2.0, 3.0}),
                               EstimateMean(std::vector{4.0, 5.0, 6.0})};
   EXPECT_NEAR(*ChanceOfEqualMeans(groups), 0.0213, 0.0001);
+}
+
+TEST(Figures, FoundIsAShareOfTheLookups) {
+  const auto found_ratio = FindFigure("found_ratio").read;
+  EXPECT_EQ(found_ratio({.ops = 100, .found = 50}), 0.5);
+  EXPECT_EQ(found_ratio({.ops = 100, .found = 90, .counters = {{"lookups", 90}}}), 1);
 }
 
 TEST(Compare, TakesRatiosWithinATrial) {

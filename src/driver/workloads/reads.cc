@@ -119,7 +119,8 @@ class Scanner {
 };
 
 template <Workload T>
-Benchmark Reading(const char* name, const char* help, TextMap defaults = {}, bool timed = true) {
+Benchmark Reading(const char* name, const char* help, const TextMap& defaults = {},
+                  bool timed = true) {
   return {.info = {.name = name,
                    .help = help,
                    .timed = timed,
@@ -127,7 +128,7 @@ Benchmark Reading(const char* name, const char* help, TextMap defaults = {}, boo
                    .reads_only = true,
                    .needs = "fillseq"},
           .foreground = {"reader", Drive<T>, ReadQuota},
-          .defaults = std::move(defaults)};
+          .defaults = defaults};
 }
 
 template <Change kChange>
