@@ -150,7 +150,7 @@ std::map<std::string, double> CostByRole(const Profile& profile) {
 
 std::string ShortFunctionName(std::string_view symbol) {
   if (symbol.starts_with('[')) return std::string(symbol);
-  std::string full(symbol);
+  std::string full(symbol.substr(0, symbol.find("@@")));  // The rest is the symbol's version.
   for (const char* noise : {"(anonymous namespace)::", "rocksdb::", "rocksbench::", "__cxx11::",
                             "[abi:cxx11]", "non-virtual thunk to "}) {
     boost::erase_all(full, noise);

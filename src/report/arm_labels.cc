@@ -18,7 +18,8 @@ ArmLabels LabelArms(const std::vector<Arm>& arms) {
     return !value.empty() && fits(value) && value.find('=') == std::string::npos;
   };
   if (!flag.empty() && std::ranges::all_of(labels, is_one_value)) {
-    result.heading = flag.substr(0, flag.size() - 1);
+    result.heading = flag.substr(flag.rfind(' ') + 1);  // Less what all arms share.
+    result.heading.pop_back();
     for (std::string& label : labels) label.erase(0, flag.size());
     return result;
   }

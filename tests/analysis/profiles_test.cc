@@ -61,6 +61,7 @@ TEST(Profiles, ShortensNames) {
       {"rocksdb::(anonymous namespace)::Cmp::operator()(int) const", "Cmp::operator()"},
       {"operator new(unsigned long)", "operator new"},
       {"rocksdb::Slice::operator<(A)", "Slice::operator<"},
+      {"memcpy@@GLIBC_2.14", "memcpy"},
       {"[librocksdb.so.7.8]", "[librocksdb.so.7.8]"}};
   for (const auto& [symbol, name] : names) EXPECT_EQ(ShortFunctionName(symbol), name);
 }
