@@ -15,6 +15,7 @@ namespace {
 void SummariseProfiles(Analysis& analysis) {
   constexpr double kEnoughRooted = 0.9;
   std::set<std::string> stripped;
+  std::vector<std::string> unchanged;
   double least_rooted = 1;
   for (const Comparison& comparison : analysis.comparisons) {
     const Profile* baseline = comparison.cells.front().profile;
@@ -27,10 +28,16 @@ void SummariseProfiles(Analysis& analysis) {
       if (baseline != nullptr && baseline != profile) {
         analysis.profiles.back().compared = true;
         analysis.profiles.back().changes = ChangedFunctions(*baseline, *profile);
+        if (analysis.profiles.back().changes.empty())
+          unchanged.push_back(cell.arm + " in " + comparison.Name());
       }
       stripped.insert(profile->stripped_libraries.begin(), profile->stripped_libraries.end());
       least_rooted = std::min(least_rooted, profile->rooted_share.value_or(1));
     }
+  }
+  if (!unchanged.empty()) {
+    analysis.notes.push_back("No function's cost changed beyond sampling noise for " +
+                             ListOf(unchanged) + ".");
   }
   if (!stripped.empty()) {
     analysis.warnings.push_back(

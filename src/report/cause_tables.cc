@@ -55,7 +55,6 @@ Table FunctionsTable(const RunView& view) {
   Table table{"Functions whose cost changed most, in ns for each operation",
               {{"function", false}, {"self"}, {"change"}, {"inclusive"}, {"change"}}};
   for (const ProfileSummary& profile : view.analysis.profiles) {
-    if (!profile.compared) continue;
     const std::string group =
         Comparison{profile.step, profile.condition}.Name() + ", " + profile.arm;
     for (const FunctionChange& change : profile.changes) {
@@ -67,9 +66,6 @@ Table FunctionsTable(const RunView& view) {
             {fmt::format("{:.0f}", change.inclusive_ns)},
             {ChangeInNanoseconds(change.baseline_inclusive_ns, change.inclusive_ns,
                                  change.inclusive_changed)}}});
-    }
-    if (profile.changes.empty()) {
-      table.rows.push_back({group, {{"(nothing changed beyond noise)"}, {}, {}, {}, {}}});
     }
   }
   table.footnotes = {"Changes are from the baseline. Those within sampling noise are left out."};

@@ -147,6 +147,12 @@ TEST(EveryFormat, ListsTheChangedFunctions) {
   }
 }
 
+TEST(Text, SaysSoWhenNoFunctionChanged) {
+  RunData run = PairOf({1}, {1});
+  run.profiles = {ProfileOf("a", {{"reader;Get", 1000}}), ProfileOf("b", {{"reader;Get", 1010}})};
+  EXPECT_THAT(Output(run), HasSubstr("No function's cost changed beyond sampling noise for b"));
+}
+
 TEST(EveryFormat, CopesWithNoResults) {
   for (const std::string& format : ReportFormats())
     EXPECT_NE(Render(PlanOf({"a", "b"}), format).output, "");
