@@ -109,11 +109,11 @@ TEST_F(ReportCommand, ComparesDbBenchOutputsWithoutAnInterval) {
   EXPECT_TRUE(report["cells"][1].at("ratio_low").is_null());
 }
 
+// One benchmark that settles: a job that ends between two benchmarks would count in neither.
 TEST_F(ReportCommand, ALogsTotalsAreTheDrivers) {
-  const Ran driver =
-      Execute({Program("rocksbench-driver"), "--db=" + dir_ / "db", "--json=" + dir_ / "records",
-               "--benchmarks=fillrandom,flush,waitforcompaction", "--num=20000",
-               "--write_buffer_size=256KiB"});
+  const Ran driver = Execute({Program("rocksbench-driver"), "--db=" + dir_ / "db",
+                              "--json=" + dir_ / "records", "--benchmarks=fillrandom",
+                              "--settle_after=1", "--num=20000", "--write_buffer_size=256KiB"});
   ASSERT_EQ(driver.status, 0) << driver.err;
   double written = 0, ingested = 0;
   for (const Json& record : ParseJsonLines(ReadFile(dir_ / "records"))) {
