@@ -15,4 +15,4 @@ shift
 shard=${SLURM_ARRAY_TASK_ID:?submit this script with sbatch --array=1-N}
 
 exec "${ROCKSBENCH:-rocksbench}" run "$@" --shard "$shard/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}" \
-  --out "$out/shard-$shard" ${DB_DIR:+--db-dir "$DB_DIR/$SLURM_ARRAY_JOB_ID-$shard"}
+  --out "$out/shard-$shard" ${DB_DIR:+--db-dir "$DB_DIR/shard-$shard"}

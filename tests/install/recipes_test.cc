@@ -39,13 +39,12 @@ TEST_F(Recipes, ParallelKeepsArgumentsAndReportsFailure) {
 }
 
 TEST_F(Recipes, ASlurmTaskRunsItsShard) {
-  const Args task = {Recorder(0), "SLURM_ARRAY_JOB_ID=7", "SLURM_ARRAY_TASK_ID=2",
-                     "SLURM_ARRAY_TASK_COUNT=3"};
+  const Args task = {Recorder(0), "SLURM_ARRAY_TASK_ID=2", "SLURM_ARRAY_TASK_COUNT=3"};
   Here(task + Args{Recipe("slurm.sbatch"), "o", "cache"});
   Here(task + Args{"SHARDS=4", "DB_DIR=my db", Recipe("slurm.sbatch"), "o"});
   EXPECT_EQ(Calls(),
             "[run][cache][--shard][2/3][--out][o/shard-2]\n"
-            "[run][--shard][2/4][--out][o/shard-2][--db-dir][my db/7-2]\n");
+            "[run][--shard][2/4][--out][o/shard-2][--db-dir][my db/shard-2]\n");
 }
 
 TEST_F(Recipes, TheCiGatePassesOnTheVerdict) {
