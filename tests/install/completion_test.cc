@@ -14,7 +14,7 @@ class Completion : public Sandbox {
       read -r _ _ function program < <(complete -p "${2%% *}")
       "$function" "$program" "${2##*[ =:]}"
       printf %s "${COMPREPLY[*]}")",
-                          "-", BUILD_DIR "/generated/rocksbench.bash", line});
+                          "-", fs::path(BUILD_DIR) / "generated/rocksbench.bash", line});
     EXPECT_EQ(ran.err, "") << line;
     return ran.out;
   }
