@@ -15,7 +15,7 @@ measure() {
 }
 
 # For jq.
-# shellcheck disable=SC2034
+# shellcheck disable=SC2016,SC2034
 formats='
   def fixed(places): pow(10; places) as $scale | . * $scale | round / $scale;
   def width: (.ratio_high / .ratio_low | log) / 2 * 100;

@@ -41,6 +41,7 @@ void RequireProtocol(int64_t version, const std::string& release) {
 
 std::vector<std::string> DriverCatalog::Releases() {
   std::vector<std::string> names;
+  names.reserve(releases_.size());
   for (const Release& release : releases_) names.push_back(release.name);
   return names;
 }
