@@ -32,9 +32,12 @@ fi
 [[ $1 =~ ^[1-9][0-9]*$ ]] || refuse "threads must be a whole number above 0, not '$1'."
 [[ $3 =~ ^[1-9][0-9]*$ ]] || refuse "seconds must be a whole number above 0, not '$3'."
 
-# Beside a checkout's scripts/, or an installed share/rocksbench/scripts/.
+# The rocksbench of this checkout or installation comes before any other.
 here=$(dirname "$(readlink -f "$0")")
-PATH=$PATH:$here/../build/bin:$here/../../../bin
+case $here in
+  */share/rocksbench/scripts) PATH=$here/../../../bin:$PATH ;;
+  *) PATH=$here/../build/bin:$PATH ;;
+esac
 command -v rocksbench >/dev/null ||
   refuse "rocksbench is neither on PATH nor in build/bin. scripts/quickstart.sh builds it."
 

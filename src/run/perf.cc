@@ -25,6 +25,8 @@ Command PerfCommand(std::vector<std::string> arguments) {
 Command RecordCommand(const PerfAccess& access, const std::vector<std::string>& more) {
   Command command = PerfCommand({"record", "-e", access.event(), std::string(kCallGraph),
                                  "--no-buildid", "--no-buildid-cache", "--no-bpf-event"});
+  // By itself perf leaves out only the kernel's samples, and newer kernels also guard its stacks.
+  if (!access.kernel) command.argv.insert(command.argv.end(), {"--all-user", "--user-callchains"});
   command.argv.insert(command.argv.end(), more.begin(), more.end());
   return command;
 }

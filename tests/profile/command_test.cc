@@ -1,4 +1,5 @@
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <set>
 
@@ -18,7 +19,8 @@ using testing::Key;
 class ProfiledRun : public testing::Test {
  protected:
   Ran Run(const Args& options) const {
-    return Execute(Args{"env", "PATH=" + path_, Program("rocksbench"), "run", "--out", out_,
+    return Execute(launcher_ +
+                   Args{"env", "PATH=" + path_, Program("rocksbench"), "run", "--out", out_,
                         "--trials", "1", "--set", "num=50K"} +
                    options);
   }
@@ -44,6 +46,7 @@ class ProfiledRun : public testing::Test {
   }
 
   TempDir dir_;
+  Args launcher_;
   std::string out_ = dir_ / "out";
   std::string path_ = std::getenv("PATH");
   const Args short_reads_ = {"--steps",      "readrandom", "--set",
@@ -110,6 +113,16 @@ TEST_F(ProfiledRun, ReportsHardwareCountersForEachOperation) {
     EXPECT_GT(profile.instructions_per_op, 0);
     EXPECT_LT(profile.instructions_per_op, 1);
   }
+}
+
+TEST_F(ProfiledRun, LeavesOutTheKernelForAnOrdinaryUser) {
+  if (ReadFile("/proc/sys/kernel/perf_event_paranoid") != "2\n")
+    GTEST_SKIP() << "perf_event_paranoid is not 2";
+  if (geteuid() == 0) launcher_ = {"setpriv", "--bounding-set=-all", "--inh-caps=-all"};
+  const Ran ran = Run(short_reads_ + Args{"--profile"});
+  ASSERT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(ran.err, HasSubstr("leave out time in the kernel"));
+  EXPECT_THAT(ReadProfiles(out_).at(1).flame_svg, HasSubstr("DBImpl::GetImpl"));
 }
 
 TEST_F(ProfiledRun, IsRefusedWithoutPerf) {

@@ -68,14 +68,20 @@ TEST(Summary, IsReadBackWithoutTheScriptsCaveats) {
 
 class X3Script : public testing::Test {
  protected:
-  Ran Run(const std::string& words, const Args& variables = {}) const {
-    const std::string path = Program("").string() + ':' + std::getenv("PATH");
-    return Execute(
-        Args{"env", "-C", dir_.path(), "PATH=" + path, "ROCKSBENCH_HOME=" + dir_ / "home"} +
-        variables + Args{SourceDir() / "scripts/x3.sh"} + Split(words, ' '));
+  // As installed, so that it finds this build whatever the build folder's name.
+  X3Script() {
+    fs::create_directories(script_.parent_path());
+    fs::copy_file(SourceDir() / "scripts/x3.sh", script_);
+    fs::create_directory_symlink(Program("rocksbench").parent_path(), prefix_ / "bin");
   }
 
-  TempDir dir_;
+  Ran Run(const std::string& words, const Args& variables = {}) const {
+    return Execute(Args{"env", "-C", dir_.path(), "ROCKSBENCH_HOME=" + dir_ / "home"} + variables +
+                   Args{script_} + Split(words, ' '));
+  }
+
+  TempDir dir_, prefix_;
+  fs::path script_ = prefix_ / "share/rocksbench/scripts/x3.sh";
 };
 
 TEST_F(X3Script, LeavesAFullSummary) {
