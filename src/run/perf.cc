@@ -7,13 +7,13 @@
 #include <algorithm>
 #include <bit>
 #include <csignal>
+#include <fstream>
+
+#include "records/text.h"
 
 namespace rocksbench {
 namespace {
 
-// Packaged RocksDB has no frame pointers, so each sample copies this much stack for perf to unwind.
-// A flush needs more than 16 KiB.
-constexpr std::string_view kCallGraph = "--call-graph=dwarf,32768";
 constexpr double kPerfPatienceSeconds = 60;
 
 Command PerfCommand(std::vector<std::string> arguments) {
@@ -23,8 +23,8 @@ Command PerfCommand(std::vector<std::string> arguments) {
 }
 
 Command RecordCommand(const PerfAccess& access, const std::vector<std::string>& more) {
-  Command command = PerfCommand({"record", "-e", access.event(), std::string(kCallGraph),
-                                 "--no-buildid", "--no-buildid-cache", "--no-bpf-event"});
+  Command command = PerfCommand(
+      {"record", "-e", access.event(), "--no-buildid", "--no-buildid-cache", "--no-bpf-event"});
   // By itself perf leaves out only the kernel's samples, and newer kernels also guard its stacks.
   if (!access.kernel) command.argv.insert(command.argv.end(), {"--all-user", "--user-callchains"});
   command.argv.insert(command.argv.end(), more.begin(), more.end());
@@ -51,6 +51,24 @@ uint64_t BufferPages(size_t recordings) {
 std::string PeriodOption(const PerfAccess& access, double period_ns) {
   constexpr double kCyclesPerNanosecond = 3;
   return fmt::format("--count={:.0f}", period_ns * (access.counters ? kCyclesPerNanosecond : 1));
+}
+
+// The kernel stops copying a stack at the first page that was never touched, and RocksDB has large
+// buffers there that it may not use. Reading the pages maps them. Where that is not allowed, the
+// report warns of the stacks that were cut.
+void TouchStacks(pid_t pid) {
+  std::error_code gone;
+  for (const auto& thread :
+       std::filesystem::directory_iterator(fmt::format("/proc/{}/task", pid), gone)) {
+    // For a thread that waits, the line ends with its stack pointer and its program counter.
+    std::string line;
+    std::getline(std::ifstream(thread.path() / "syscall"), line);
+    const std::vector<std::string> fields = Split(line, ' ');
+    if (fields.size() < 3) continue;
+    const int64_t pointer = std::strtoll(fields[fields.size() - 2].c_str(), nullptr, 16);
+    std::ifstream memory(thread.path() / "mem", std::ios::binary);
+    memory.seekg(pointer - kWriteStackBytes).ignore(2 * kWriteStackBytes);
+  }
 }
 
 void TellPerf(Process& perf, std::string_view command) {
@@ -90,17 +108,20 @@ PerfAccess RequirePerf() {
       ProbePerf(PerfCommand({"stat", "-x,", "-e", "task-clock,cycles,instructions", "true"})));
   const PerfAccess access{.counters = totals.cycles > 0 && totals.instructions > 0,
                           .kernel = !totals.user_only};
-  ProbePerf(RecordCommand(access, {"--output=-", "true"}));
+  ProbePerf(RecordCommand(access, {"--call-graph=dwarf", "--output=-", "true"}));
   return access;
 }
 
 PerfRecording::PerfRecording(const PerfAccess& access, pid_t pid, const Sampling& sampling,
                              const std::filesystem::path& data)
-    : record_(Attached(RecordCommand(access, {PeriodOption(access, sampling.period_ns),
-                                              fmt::format("--mmap-pages={}",
-                                                          BufferPages(sampling.recordings_at_once)),
-                                              "--output=" + data.string()}),
-                       pid)) {
+    : record_(Attached(
+          RecordCommand(access,
+                        {PeriodOption(access, sampling.period_ns),
+                         fmt::format("--call-graph=dwarf,{}", sampling.stack_bytes),
+                         fmt::format("--mmap-pages={}", BufferPages(sampling.recordings_at_once)),
+                         "--output=" + data.string()}),
+          pid)) {
+  TouchStacks(pid);
   if (access.counters) {
     stat_.emplace(Attached(PerfCommand({"stat", "-x,", "-e", "cycles,instructions"}), pid));
     TellPerf(*stat_, "enable\n");

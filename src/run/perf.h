@@ -16,9 +16,14 @@ struct PerfAccess {
 // Throws InputError, with the command that mends it, unless perf can record here.
 PerfAccess RequirePerf();
 
+// Packaged RocksDB has no frame pointers, so each sample copies a stack for perf to unwind. Recent
+// releases' flushes need the most that perf allows.
+inline constexpr int64_t kReadStackBytes = 32768, kWriteStackBytes = 65528;
+
 struct Sampling {
   double period_ns = 0;  // Of CPU time, roughly.
   size_t recordings_at_once = 1;
+  int64_t stack_bytes = kWriteStackBytes;
 };
 
 // perf, attached to a running process and switched through its control pipe. It is no wrapper,

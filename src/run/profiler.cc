@@ -100,8 +100,10 @@ class ProfilePass : public TrialWatcher {
     Part& part = parts_.at(arm);
     const size_t arms = parts_.size();
     const double stretch = duration_ ? *duration_ / order_.subject.tasks[0].assessment.seconds : 1;
-    const Sampling sampling{SamplePeriodNs(order_.cpu_seconds * stretch, arms),
-                            order_.subject.takes_turns ? arms : 1};
+    const int64_t stack_bytes =
+        std::ranges::all_of(order_.subject.tasks, OnlyReads) ? kReadStackBytes : kWriteStackBytes;
+    const Sampling sampling{SamplePeriodNs(order_.cpu_seconds * stretch, arms, stack_bytes),
+                            order_.subject.takes_turns ? arms : 1, stack_bytes};
     part.recording.emplace(options_.access, driver, sampling, part.data);
   }
 
@@ -209,9 +211,9 @@ class ProfilePass : public TrialWatcher {
 
 }  // namespace
 
-double SamplePeriodNs(double cpu_seconds, size_t arms) {
-  constexpr double kSamplesForStep = 24'000, kMostForArm = 10'000, kShortestPeriodNs = 250'000;
-  const double samples = std::min(kMostForArm, kSamplesForStep / static_cast<double>(arms));
+double SamplePeriodNs(double cpu_seconds, size_t arms, int64_t stack_bytes) {
+  constexpr double kBytesForStep = 750 << 20, kMostForArm = 10'000, kShortestPeriodNs = 250'000;
+  const double samples = std::min(kMostForArm, kBytesForStep / stack_bytes / arms);
   return std::max(kShortestPeriodNs, cpu_seconds * 1e9 / samples);
 }
 

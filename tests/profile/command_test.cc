@@ -88,6 +88,13 @@ TEST_F(ProfiledRun, TellsThreadsApartAndReachesTheirRoots) {
   EXPECT_THAT(run.profiles[0].flame_svg, HasSubstr("&lt;a &amp; b&gt;"));
 }
 
+// Each thread's stack lies differently across its pages, of which some are never touched.
+TEST_F(ProfiledRun, ReachesTheRootsOfManyThreads) {
+  const RunData run = Profiled({"--steps", "readwhilewriting", "--set", "threads=32", "--set",
+                                "duration=0.3", "--vary", "seed=1"});
+  EXPECT_GE(run.profiles.at(0).rooted_share, 0.95);
+}
+
 TEST_F(ProfiledRun, ResumesWithOnlyWhatIsMissing) {
   ASSERT_EQ(Run(short_reads_).status, 0);
   for (int again = 0; again < 2; ++again) {

@@ -89,9 +89,10 @@ TEST(CounterTotals, AddWhatEachKindOfCoreReallyCounted) {
 RC_GTEST_PROP(SamplePeriod, BoundsTheSamplesOfAnyStep, ()) {
   const double cpu_seconds = *rc::gen::inRange(0, 3600 * 256);
   const size_t arms = *rc::gen::inRange(1, 65);
-  const double samples = cpu_seconds * 1e9 / SamplePeriodNs(cpu_seconds, arms);
+  const int64_t stack_bytes = *rc::gen::element(kReadStackBytes, kWriteStackBytes);
+  const double samples = cpu_seconds * 1e9 / SamplePeriodNs(cpu_seconds, arms, stack_bytes);
   RC_ASSERT(samples < 10'001.0);
-  RC_ASSERT(samples * arms < 24'001.0);
+  RC_ASSERT(samples * arms * stack_bytes < 751.0 * (1 << 20));
 }
 
 }  // namespace
