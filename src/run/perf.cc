@@ -8,8 +8,10 @@
 #include <bit>
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include "records/text.h"
+#include "run/stopwatch.h"
 
 namespace rocksbench {
 namespace {
@@ -53,6 +55,20 @@ std::string PeriodOption(const PerfAccess& access, double period_ns) {
   return fmt::format("--count={:.0f}", period_ns * (access.counters ? kCyclesPerNanosecond : 1));
 }
 
+// Of a thread that has been told to freeze; 0 when unknown.
+int64_t StackPointerOf(const std::filesystem::path& thread) {
+  constexpr double kMostSecondsToFreeze = 0.2;
+  std::string line;
+  const Stopwatch waited;
+  while (std::getline(std::ifstream(thread / "syscall"), line) && line == "running" &&
+         waited.Seconds() < kMostSecondsToFreeze) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  // The line ends with the stack pointer and the program counter.
+  const std::vector<std::string> fields = Split(line, ' ');
+  return fields.size() < 3 ? 0 : std::strtoll(fields[fields.size() - 2].c_str(), nullptr, 16);
+}
+
 // The kernel stops copying a stack at the first page that was never touched, and RocksDB has large
 // buffers there that it may not use. Reading the pages maps them. Where that is not allowed, the
 // report warns of the stacks that were cut.
@@ -60,12 +76,8 @@ void TouchStacks(pid_t pid) {
   std::error_code gone;
   for (const auto& thread :
        std::filesystem::directory_iterator(fmt::format("/proc/{}/task", pid), gone)) {
-    // For a thread that waits, the line ends with its stack pointer and its program counter.
-    std::string line;
-    std::getline(std::ifstream(thread.path() / "syscall"), line);
-    const std::vector<std::string> fields = Split(line, ' ');
-    if (fields.size() < 3) continue;
-    const int64_t pointer = std::strtoll(fields[fields.size() - 2].c_str(), nullptr, 16);
+    const int64_t pointer = StackPointerOf(thread.path());
+    if (pointer == 0) continue;
     std::ifstream memory(thread.path() / "mem", std::ios::binary);
     memory.seekg(pointer - kWriteStackBytes).ignore(2 * kWriteStackBytes);
   }

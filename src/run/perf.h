@@ -30,7 +30,7 @@ struct Sampling {
 // since perf ends when a child of its own is frozen. Every call throws RunError.
 class PerfRecording {
  public:
-  // Returns once perf is recording into `data`.
+  // Returns once perf is recording into `data`. The process must be frozen.
   PerfRecording(const PerfAccess& access, pid_t pid, const Sampling& sampling,
                 const std::filesystem::path& data);
   // Completes the file. The totals are empty without hardware counters.
