@@ -78,6 +78,7 @@ Settings ParseCommandLine(std::vector<std::string> arguments) {
   arguments = Vetted(arguments);
   arguments.insert(arguments.begin(), "rocksbench-driver");
   std::vector<char*> pointers;
+  pointers.reserve(arguments.size());
   for (std::string& argument : arguments) pointers.push_back(argument.data());
   int count = static_cast<int>(pointers.size());
   char** first = pointers.data();
@@ -89,7 +90,7 @@ Settings ParseCommandLine(std::vector<std::string> arguments) {
     const auto parsed = gflags::GetCommandLineFlagInfoOrDie(std::string(flag->name).c_str());
     if (!parsed.is_default) given[parsed.name] = parsed.current_value;
   }
-  const Settings settings(given);
+  Settings settings(given);
   if (settings.Int("seed") != 0) return settings;
   return settings.With({{"seed", std::to_string(ReadSystemClock(CLOCK_REALTIME) / 1000)}});
 }

@@ -25,6 +25,7 @@ Execution::Execution(Store& store, const Benchmark& benchmark, const Settings& s
       interval_(ToNanos(settings.Number("report_interval_seconds"))) {
   if (interval_ == 0) interval_ = ToNanos(1);
   if (benchmark.prepare != nullptr) benchmark.prepare(job_);
+  prepared_ = benchmark.prepare != nullptr;
   if (benchmark.info.measured) WarmUp();
   const Nanos duration = benchmark.info.timed ? ToNanos(job_.settings.Number("duration")) : 0;
   crew_.emplace(job_, benchmark.foreground, benchmark.background, duration);
@@ -32,9 +33,13 @@ Execution::Execution(Store& store, const Benchmark& benchmark, const Settings& s
 
 void Execution::WarmUp() {
   const Settings& settings = job_.settings;
-  if (benchmark_.info.reads && settings.Bool("warm_cache")) WarmCaches(job_.store, settings);
+  if (benchmark_.info.reads && settings.Bool("warm_cache")) {
+    prepared_ = true;
+    WarmCaches(job_.store, settings);
+  }
   if (settings.Bool("evict_page_cache")) evictor_.emplace(job_.store.db().GetName());
   if (!benchmark_.info.reads_only || settings.Number("warmup") == 0) return;
+  prepared_ = true;
   // Other keys than the measured ones, which would otherwise be found in the caches.
   Job job(job_.store, settings.With({{"rate", "0"}}), job_.seed + 1);
   if (benchmark_.prepare != nullptr) benchmark_.prepare(job);
@@ -45,7 +50,8 @@ void Execution::WarmUp() {
 }
 
 void Execution::Start() {
-  lsm_before_ = ReadLsmCounters(job_.store);
+  // Back to back, one benchmark's count goes on from the last one's, so that no job falls between.
+  if (prepared_ || job_.store.counted().empty()) job_.store.counted() = ReadLsmCounters(job_.store);
   mark_ = MarkAt(0);
   next_interval_ = interval_;
   perf_.Switch(true);
@@ -118,7 +124,9 @@ Result Execution::Finish() {
   result.benchmark = benchmark_.info.name;
   result.process = process;
   result.drift = drift_.Drift(length, *result.ops);
-  result.lsm = LsmStatsSince(job_.store, lsm_before_);
+  LsmCounters& counted = job_.store.counted();
+  const LsmCounters before = std::exchange(counted, ReadLsmCounters(job_.store));
+  result.lsm = LsmStatsBetween(job_.store, before, counted);
   if (!benchmark_.single_action) result.lsm->wal_bytes = crew_->FileBytesWritten();
   if (result.ops > 0) {
     const Nanos cpu = ToNanos(process.user_seconds + process.system_seconds) - harness_cpu;

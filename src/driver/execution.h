@@ -53,7 +53,7 @@ class Execution {
   Nanos next_interval_ = 0;
   Mark mark_;
   DriftMeter drift_;
-  LsmCounters lsm_before_;
+  bool prepared_ = false;  // Untimed work came first, whose jobs are not this benchmark's.
   std::optional<ProcessProbe> process_;
   std::optional<Evictor> evictor_;
   std::optional<Crew> crew_;

@@ -67,8 +67,7 @@ LsmCounters ReadLsmCounters(const Store& store) {
   return counters;
 }
 
-LsmStats LsmStatsSince(const Store& store, const LsmCounters& before) {
-  const LsmCounters after = ReadLsmCounters(store);
+LsmStats LsmStatsBetween(const Store& store, const LsmCounters& before, const LsmCounters& after) {
   const auto change = [&](const std::string& key) {
     return CounterOrZero(after, key) - CounterOrZero(before, key);
   };

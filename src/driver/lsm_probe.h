@@ -5,13 +5,10 @@
 
 namespace rocksbench::driver {
 
-// RocksDB's cumulative counters, summed over the column families, under its own key names.
-using LsmCounters = std::map<std::string, double>;
-
 LsmCounters ReadLsmCounters(const Store& store);
 
-// The work since `before`, and the tree as it is now.
-LsmStats LsmStatsSince(const Store& store, const LsmCounters& before);
+// The work between two readings, and the tree as it is now.
+LsmStats LsmStatsBetween(const Store& store, const LsmCounters& before, const LsmCounters& after);
 
 // Cheap enough to read in each interval.
 double StallSecondsSinceOpen(const Store& store);

@@ -1,5 +1,7 @@
 #include "driver/session.h"
 
+#include <fmt/core.h>
+
 #include "driver/build_info.h"
 #include "driver/option_names.h"
 

@@ -13,6 +13,9 @@ class Transaction;
 
 namespace rocksbench::driver {
 
+// RocksDB's cumulative counters, summed over the column families, under its own key names.
+using LsmCounters = std::map<std::string, double>;
+
 // Counted by a listener as jobs finish.
 struct JobCounts {
   std::atomic<int64_t> flushes = 0;
@@ -35,6 +38,7 @@ class Store {
   const std::vector<rocksdb::ColumnFamilyHandle*>& families() const { return families_; }
   const KeySample* sample() const { return sample_.get(); }
   const JobCounts& jobs() const { return jobs_; }
+  LsmCounters& counted() { return counted_; }  // As far as results have covered them.
   bool transactional() const { return kind_ != Kind::kPlain; }
 
   // Starts a transaction, in the memory of the one before it where there was one.
@@ -54,6 +58,7 @@ class Store {
   Kind kind_ = Kind::kPlain;
   Configuration config_;
   JobCounts jobs_;
+  LsmCounters counted_;
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<rocksdb::ColumnFamilyHandle*> families_;
   std::unique_ptr<KeySample> sample_;

@@ -1,5 +1,6 @@
 #include "driver/worker.h"
 
+#include <fmt/core.h>
 #include <pthread.h>
 #include <rocksdb/iostats_context.h>
 #include <rocksdb/perf_context.h>

@@ -74,6 +74,18 @@ TEST_F(Lsm, FiguresCoverOneBenchmarkAlone) {
   EXPECT_EQ(lsm.w_amp, std::nullopt);
 }
 
+TEST_F(Lsm, NoJobFallsBetweenTwoBenchmarks) {
+  const DriverRun run = Drive(
+      "--benchmarks=fillrandom,overwrite,overwrite,overwrite,overwrite,overwrite,flush,"
+      "waitforcompaction,stats --num=4000" +
+      kSmallTree);
+  int64_t jobs = 0;
+  for (const Result& result : run.results) {
+    for (const LevelStats& level : result.lsm->levels) jobs += *level.jobs;
+  }
+  EXPECT_EQ(jobs, StatsRow(run.out, "Sum").at("Comp(cnt)"));
+}
+
 TEST_F(Lsm, CompactionsIntoL0AreNoFlushes) {
   const LsmStats lsm =
       *Drive(

@@ -51,6 +51,7 @@ Plan Requested(const StudyRequest& request) { return PlanOf(RequestedStudy(reque
 
 std::vector<std::string> ArmNames(const Plan& plan) {
   std::vector<std::string> names;
+  names.reserve(plan.manifest.arms.size());
   for (const Arm& arm : plan.manifest.arms) names.push_back(arm.name);
   return names;
 }
