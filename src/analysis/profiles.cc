@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -18,7 +19,8 @@ constexpr double kSpeedNoise = 0.05;     // Between two passes, beyond what all 
 constexpr double kMostSpeedShift = 1.3;  // More than this is not the machine's doing.
 constexpr double kLeastShare = 0.005;    // Of the baseline's whole cost.
 constexpr double kPassedOn = 0.85;       // Of a caller's change, when one callee explains it.
-constexpr size_t kMostBySelf = 8, kMostFunctions = 14;
+constexpr double kFollowedShare = 0.25;  // Of a function's change, to follow it into a callee.
+constexpr size_t kMostBySelf = 8, kMostFunctions = 14, kMostFollowed = 4;
 
 using SamplePair = std::array<double, 2>;  // The baseline's, then the arm's.
 
@@ -29,7 +31,9 @@ struct FunctionSamples {
 };
 using FunctionTable = std::map<std::string, FunctionSamples>;
 
-void AddSamples(const Profile& profile, size_t side, FunctionTable& functions) {
+// With a `root`, only that function and what runs under it.
+void AddSamples(const Profile& profile, size_t side, FunctionTable& functions,
+                const FunctionSamples* root = nullptr) {
   std::unordered_map<std::string, FunctionSamples*> by_symbol;
   for (auto& [name, function] : functions) function.last_stack = nullptr;
   for (const auto& [stack, samples] : profile.stacks) {
@@ -38,6 +42,7 @@ void AddSamples(const Profile& profile, size_t side, FunctionTable& functions) {
     for (size_t i = 1; i < frames.size(); ++i) {
       FunctionSamples*& function = by_symbol[frames[i]];
       if (function == nullptr) function = &functions[ShortFunctionName(frames[i])];
+      if (root != nullptr && caller == nullptr && function != root) continue;
       if (std::exchange(function->last_stack, &stack) != &stack) {
         function->inclusive[side] += samples;
         if (caller != nullptr) caller->callees[function][side] += samples;
@@ -90,6 +95,45 @@ class NoiseModel {
   std::array<double, 2> speeds_ = {1, 1};
 };
 
+FunctionChange ChangeOf(const std::string& name, const FunctionSamples& function,
+                        const NoiseModel& noise) {
+  return {name,
+          noise.Cost(function.self, 0),
+          noise.Cost(function.self, 1),
+          noise.Cost(function.inclusive, 0),
+          noise.Cost(function.inclusive, 1),
+          noise.Changed(function.self),
+          noise.Changed(function.inclusive)};
+}
+
+// A function that many call, such as a cache's lookup, can hide a change under one caller in the
+// noise of the others. This finds the deepest such function under `caller`, counting only the
+// samples there. It finds none where the way leads through a function that is `listed` itself.
+std::optional<FunctionChange> ChangeUnder(const std::string& caller, const Profile& baseline,
+                                          const Profile& arm, const NoiseModel& noise,
+                                          const std::vector<FunctionChange>& listed) {
+  FunctionTable functions;
+  const FunctionSamples* const root = &functions[caller];
+  AddSamples(baseline, 0, functions, root);
+  AddSamples(arm, 1, functions, root);
+  const auto share = [&](const auto& callee) {
+    return noise.Change(callee.second) / noise.Change(root->inclusive);
+  };
+  std::optional<FunctionChange> deepest;
+  std::set<const FunctionSamples*> passed;
+  for (const FunctionSamples* at = root; passed.insert(at).second && !at->callees.empty();) {
+    const auto callee = std::ranges::max_element(at->callees, {}, share);
+    if (share(*callee) < kFollowedShare || !noise.Changed(callee->first->inclusive)) break;
+    at = callee->first;
+    const std::string& name =
+        std::ranges::find(functions, at, [](const auto& entry) { return &entry.second; })->first;
+    if (std::ranges::count(listed, name, &FunctionChange::function) > 0) return {};
+    if (!name.starts_with('['))
+      deepest = ChangeOf(std::string(name).append(" under ").append(caller), *at, noise);
+  }
+  return deepest;
+}
+
 double SelfChange(const FunctionChange& change) {
   return change.self_changed ? std::abs(change.self_ns - change.baseline_self_ns) : 0;
 }
@@ -113,13 +157,7 @@ std::vector<FunctionChange> ChangedFunctions(const Profile& baseline, const Prof
 
   std::vector<FunctionChange> changes;
   for (const auto& [name, function] : functions) {
-    const FunctionChange change{name,
-                                noise.Cost(function.self, 0),
-                                noise.Cost(function.self, 1),
-                                noise.Cost(function.inclusive, 0),
-                                noise.Cost(function.inclusive, 1),
-                                noise.Changed(function.self),
-                                noise.Changed(function.inclusive)};
+    const FunctionChange change = ChangeOf(name, function, noise);
     const auto explains = [&, total = noise.Change(function.inclusive)](const auto& callee) {
       return noise.Change(callee.second) / total >= kPassedOn &&
              noise.Changed(callee.first->inclusive);
@@ -135,6 +173,12 @@ std::vector<FunctionChange> ChangedFunctions(const Profile& baseline, const Prof
   std::ranges::stable_sort(changes.begin() + std::min(by_self, kMostBySelf), changes.end(),
                            std::greater(), LargestChange);
   changes.resize(std::min(changes.size(), kMostFunctions));
+  std::ranges::stable_sort(changes, std::greater(), LargestChange);
+  for (size_t i = 0, end = std::min(changes.size(), kMostFollowed); i < end; ++i) {
+    if (!changes[i].inclusive_changed) continue;
+    if (auto hidden = ChangeUnder(changes[i].function, baseline, arm, noise, changes))
+      changes.push_back(std::move(*hidden));
+  }
   std::ranges::stable_sort(changes, std::greater(), LargestChange);
   return changes;
 }

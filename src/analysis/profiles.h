@@ -16,6 +16,7 @@ struct FunctionChange {
 
 // The functions whose cost changed most, largest change first. Left out are changes that sampling
 // or the machine's speed could explain, and callers that only pass on one callee's change.
+// "F under G" is the part of F that G calls for, where F as a whole changes too little to tell.
 std::vector<FunctionChange> ChangedFunctions(const Profile& baseline, const Profile& arm);
 
 // CPU nanoseconds for each operation, by the thread's role.

@@ -21,6 +21,19 @@ TEST(Profiles, NamesWhereTheTimeWentAndNotItsCallers) {
   EXPECT_EQ(changes[0].self_ns, 1500);
 }
 
+TEST(Profiles, FindsASharedFunctionsChangeUnderItsNewCaller) {
+  const auto changes = ChangedFunctions(ProfileOf("a", {{"reader;Get;ReadData;Find;Lookup", 5000}}),
+                                        ProfileOf("b", {{"reader;Get;ReadData;Find;Lookup", 5000},
+                                                        {"reader;Get;ReadFilter;Find;Lookup", 150},
+                                                        {"reader;Get;ReadFilter;Find", 5},
+                                                        {"reader;Get;ReadFilter", 5}}));
+  ASSERT_EQ(changes.size(), 2);
+  EXPECT_EQ(changes[0].function, "ReadFilter");
+  EXPECT_EQ(changes[1].function, "Lookup under ReadFilter");
+  EXPECT_EQ(changes[1].baseline_inclusive_ns, 0);
+  EXPECT_EQ(changes[1].inclusive_ns, 150);
+}
+
 TEST(Profiles, RecursionCountsOnce) {
   const auto changes = ChangedFunctions(ProfileOf("a", {{"reader;F;G;F", 500}}),
                                         ProfileOf("b", {{"reader;F;G;F", 2000}}));
