@@ -23,7 +23,7 @@ find_package(RocksDB REQUIRED MODULE)
 
 add_subdirectory(src/records)
 add_subdirectory(src/driver)
-if(ROCKSBENCH_MICRO)
+if(ROCKSBENCH_MICRO OR ROCKSBENCH_TESTS)
   add_subdirectory(bench/micro)
 endif()
 if(NOT ROCKSBENCH_DRIVER_ONLY)
