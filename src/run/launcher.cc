@@ -28,6 +28,7 @@ void Launcher::Load(size_t index) {
     return Start(std::move(database), state.maker, {}, kSeed, {});
   }();
   launched.driver->OpenAndWarm();
+  launched.driver->AwaitWarm();
   launched.driver->Run(0);
   launched.driver->Finish(true);
   Adopt(index, launched);

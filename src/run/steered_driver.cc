@@ -36,9 +36,11 @@ SteeredDriver::SteeredDriver(const Command& command, const std::string& release,
   pid_ = hello.pid;
 }
 
-Context SteeredDriver::OpenAndWarm() {
-  Ask("open\n", {"opened"});
-  return Ask("warm\n", {Context::kType});
+void SteeredDriver::OpenAndWarm() { process_.Write("open\nwarm\n"); }
+
+Context SteeredDriver::AwaitWarm() {
+  Ask("", {"opened"});
+  return Ask("", {Context::kType});
 }
 
 bool SteeredDriver::Run(double seconds) {

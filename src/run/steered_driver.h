@@ -14,7 +14,8 @@ class SteeredDriver {
   SteeredDriver(const Command& command, const std::string& release, std::filesystem::path database,
                 double patience_seconds);
 
-  Context OpenAndWarm();
+  void OpenAndWarm();  // Returns at once.
+  Context AwaitWarm();
   // Returns whether the benchmark has ended. 0 runs it to its end.
   bool Run(double seconds);
   // With `keep`, the database is left settled and closed.

@@ -10,6 +10,13 @@
 namespace rocksbench {
 namespace {
 
+// Shorter turns cancel more of the machine's drift, but each begins with cold CPU caches. Steps
+// that only read are the steadier, and the more sensitive to that.
+double TurnSeconds(const Case& subject) {
+  if (!subject.takes_turns) return 0;
+  return subject.tasks[0].assessment.pinned_threads > 0 ? 0.05 : 0.02;
+}
+
 // One arm on its way through a trial.
 struct Entrant {
   size_t arm;
@@ -38,14 +45,18 @@ struct Entrant {
   }
 };
 
-void Prepare(const Trial& trial, Launcher& launcher, Entrant& entrant) {
+void Launch(const Trial& trial, Launcher& launcher, Entrant& entrant) {
   const Task& task = trial.subject.tasks[entrant.arm];
   // Every arm draws the same keys.
   const uint64_t seed = StableHash(fmt::format("{} {}", trial.subject.Name(), trial.number));
   entrant.launched.emplace(
       launcher.Launch(task, trial.plan.manifest.arms[entrant.arm], seed, trial.more_flags));
+}
+
+void AwaitReady(const Trial& trial, Entrant& entrant) {
+  const Task& task = trial.subject.tasks[entrant.arm];
   SteeredDriver& driver = *entrant.launched->driver;
-  entrant.context = driver.OpenAndWarm();
+  entrant.context = driver.AwaitWarm();
   if (task.assessment.pinned_threads > 0 && task.assessment.whole_reason.empty()) {
     PinToCpus(driver.pid(), task.assessment.pinned_threads);
   }
@@ -102,10 +113,13 @@ void RunTogether(const Trial& trial, std::span<const size_t> arms, Launcher& lau
   std::list<Entrant> entrants;
   for (const size_t arm : arms) {
     Entrant& entrant = entrants.emplace_back(arm, BlankMeasurement(trial, arm));
-    entrant.Try([&] { Prepare(trial, launcher, entrant); });
+    entrant.Try([&] { Launch(trial, launcher, entrant); });
   }
+  // All warm at once. One after another, the first would get differently placed memory.
+  for (Entrant& entrant : entrants) entrant.Try([&] { entrant.launched->driver->OpenAndWarm(); });
+  for (Entrant& entrant : entrants) entrant.Try([&] { AwaitReady(trial, entrant); });
   launcher.workspace().Sync();
-  TakeTurns(entrants, trial.subject.takes_turns ? kTurnSeconds : 0, random);
+  TakeTurns(entrants, TurnSeconds(trial.subject), random);
   for (Entrant& entrant : entrants) entrant.Try([&] { Collect(trial, launcher, entrant); });
   const double seconds_each = watch.Seconds() / static_cast<double>(arms.size());
   for (Entrant& entrant : entrants) {

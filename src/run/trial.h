@@ -7,8 +7,6 @@
 
 namespace rocksbench {
 
-inline constexpr double kTurnSeconds = 0.1;
-
 // Told of each arm while its driver is frozen, either side of the measured phase. A RunError fails
 // the arm.
 class TrialWatcher {

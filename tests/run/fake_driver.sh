@@ -5,10 +5,12 @@
 for flag; do [[ $flag == --seed=* ]] && seed=${flag#*=}; done
 [[ -e $FAKE_LOG.faulty ]] || FAULT=
 
+log() { echo "${ARM:-load} $1 ${2:--} $$ $seed" >>"$FAKE_LOG"; }
+log start
 echo "{\"type\":\"hello\",\"protocol\":$([[ $FAULT == protocol ]] && echo 99 || echo 1),\"pid\":$$}"
 slices=3
 while read -r verb argument; do
-  echo "${ARM:-load} $verb ${argument:--} $$ $seed" >>"$FAKE_LOG"
+  log "$verb" "$argument"
   case $verb in
     open) echo '{"type":"opened"}' ;;
     warm) echo '{"type":"context","release":"0.0.0"}' ;;

@@ -83,6 +83,7 @@ TEST_F(RealRun, TimeBetweenTurnsCountsNowhere) {
                          "--duration=0.3", "--write_buffer_size=256KiB", "--db=" + dir_ / "db"}},
                        "", dir_ / "db", 60);
   driver.OpenAndWarm();
+  driver.AwaitWarm();
   const double frozen_seconds = 1.5;
   ASSERT_FALSE(driver.Run(0.1));
   driver.Freeze();

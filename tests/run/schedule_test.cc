@@ -57,7 +57,7 @@ TEST_F(Fake, ArmsAreAllWarmBeforeTheyTakeShuffledTurns) {
   const Json report = Measure("s.toml --trials 6");
   std::string verbs;
   for (const Logged& line : Log("")) verbs += line.verb[0];
-  EXPECT_THAT(verbs, testing::MatchesRegex("((ow){3}r{9}f{3}){6}"));
+  EXPECT_THAT(verbs, testing::MatchesRegex("(s{3}[ow]{6}r{9}f{3}){6}"));
   std::set<std::string> distinct;
   for (std::string order : Orders("run")) {
     distinct.insert(order);
@@ -65,7 +65,7 @@ TEST_F(Fake, ArmsAreAllWarmBeforeTheyTakeShuffledTurns) {
     EXPECT_EQ(order, "abc");
   }
   EXPECT_GT(distinct.size(), 2);
-  EXPECT_EQ(Log("run")[0].argument, "0.1");
+  EXPECT_EQ(Log("run")[0].argument, "0.05");
   EXPECT_EQ(Stored().measurements[0].schedule, "turns");
   EXPECT_EQ(report["cells"][2]["verdict"], "slower");
   EXPECT_NEAR(report["cells"][2]["ratio"].get<double>(), 0.9, 0.01);
@@ -73,7 +73,7 @@ TEST_F(Fake, ArmsAreAllWarmBeforeTheyTakeShuffledTurns) {
 
 TEST_F(Fake, EachTrialHasFreshProcessesOneKeySequenceAndABalancedStartOrder) {
   Measure("s.toml --trials 6");
-  const std::vector<Logged> opened = Log("open");
+  const std::vector<Logged> opened = Log("start");
   std::set<std::string> pids, seeds;
   for (size_t i = 0; i < opened.size(); ++i) {
     pids.insert(opened[i].pid);
@@ -83,7 +83,7 @@ TEST_F(Fake, EachTrialHasFreshProcessesOneKeySequenceAndABalancedStartOrder) {
   EXPECT_EQ(pids.size(), 18);
   EXPECT_EQ(seeds.size(), 6);
   std::string firsts;
-  for (const std::string& order : Orders("open")) firsts += order[0];
+  for (const std::string& order : Orders("start")) firsts += order[0];
   std::ranges::sort(firsts);
   EXPECT_EQ(firsts, "aabbcc");
   EXPECT_EQ(Stored().overheads.size(), 1);  // One load served them all.
@@ -93,7 +93,7 @@ TEST_F(Fake, TheWholeScheduleRunsOneArmAtATime) {
   Measure("s.toml --trials 2 --schedule whole");
   std::string verbs;
   for (const Logged& line : Log("")) verbs += line.verb[0];
-  EXPECT_THAT(verbs, testing::MatchesRegex("(owrf){6}"));
+  EXPECT_THAT(verbs, testing::MatchesRegex("(sowrf){6}"));
   EXPECT_EQ(Log("run")[0].argument, "0");
   EXPECT_EQ(Stored().measurements[0].schedule, "whole");
 }

@@ -70,8 +70,9 @@ class RangeReader {
     const Key key = keys_.Random();
     const std::unique_ptr<rocksdb::Iterator> entry(db_.NewIterator(options_, key.family));
     entry->Seek(key.bytes);
-    Outcome outcome{.lookups = 1, .found = entry->Valid() && entry->key() == key.bytes};
-    for (int64_t i = 0; i < nexts_ && entry->Valid(); ++i) {
+    bool valid = entry->Valid();
+    Outcome outcome{.lookups = 1, .found = valid && entry->key() == key.bytes};
+    for (int64_t i = 0; i < nexts_ && valid; ++i) {
       const rocksdb::Slice value = entry->value();
       // As in db_bench, the start of each value is really read.
       std::memcpy(copy_.data(), value.data(), std::min(value.size(), copy_.size()));
@@ -79,8 +80,9 @@ class RangeReader {
       outcome.bytes += entry->key().size() + value.size();
       reverse_ ? entry->Prev() : entry->Next();
       ++outcome.moves;
+      valid = entry->Valid();
     }
-    if (!entry->Valid()) Check(entry->status(), "scan");
+    if (!valid) Check(entry->status(), "scan");
     return outcome;
   }
 
