@@ -1,19 +1,26 @@
 #!/usr/bin/env bash
 # Whether taking turns changes the answer: large real differences, measured in turns and whole.
-# Usage: bias.sh [SECONDS_FOR_EACH_SCHEDULE]
+# The schedules alternate trial by trial, so that the machine's drift reaches both.
+# Usage: bias.sh [SECONDS_FOR_EACH_COMPARISON]
 # shellcheck source=bench/peers/common.sh
 source "$(dirname "$0")/common.sh"
-budget=${1:-45}
+budget=${1:-60}
 
 compare() {
-  local name=$1 schedule
+  local name=$1 start=$SECONDS schedule trials
   shift
-  for schedule in auto whole; do
-    measure run "$@" --schedule $schedule --budget "$budget" --precision 0 |
-      jq -r --arg name "$name" "$formats"'
-        def both(figure; places): [.cells[] | figure // "-" | if type == "number" then fixed(places) else . end | tostring] | join(", ");
-        "| \($name) | \(.cells[1].schedule) | \(.cells[1] | interval) | \(both(.ops_per_sec / 1000; 0)) | \(both(.w_amp; 2)) | \(both(.job_seconds; 2)) | \(both(.stall_seconds; 2)) |"'
+  rm -rf "${work:?}"/*
+  for ((trials = 1; SECONDS - start < budget; ++trials)); do
+    for schedule in auto whole; do
+      rocksbench run "$@" --schedule $schedule --trials $trials --resume --out "$work/$schedule" \
+        --keep-db --db-dir "$work" --format json >"$work/$schedule.json" 2>/dev/null
+    done
   done
+  jq -r --arg name "$name" "$formats"'
+    def both(figure): [.cells[] | figure] | join(", ");
+    def rounded: if . then fixed(2) | tostring else "-" end;
+    "| \($name) | \(.cells[1].schedule) | \(.cells[1] | interval) | \(both("\(.value / 1000 | round)±\(.value_half_width / 1000 | round)")) | \(both(.w_amp | rounded)) | \(both(.job_seconds | rounded)) | \(both(.stall_seconds | rounded)) |"' \
+    "$work/auto.json" "$work/whole.json"
 }
 
 small_tree=(--set num=300k --set writes=200k --set write_buffer_size=2MiB

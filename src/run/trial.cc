@@ -10,12 +10,9 @@
 namespace rocksbench {
 namespace {
 
-// Shorter turns cancel more of the machine's drift, but each begins with cold CPU caches. Steps
-// that only read are the steadier, and the more sensitive to that.
-double TurnSeconds(const Case& subject) {
-  if (!subject.takes_turns) return 0;
-  return subject.tasks[0].assessment.pinned_threads > 0 ? 0.05 : 0.02;
-}
+// Shorter turns cancel more of the machine's drift. But each begins with cold CPU caches, and IO
+// completes between them: at 20 ms, writes lose 3% and compactions gain as much.
+constexpr double kTurnSeconds = 0.05;
 
 // One arm on its way through a trial.
 struct Entrant {
@@ -119,7 +116,7 @@ void RunTogether(const Trial& trial, std::span<const size_t> arms, Launcher& lau
   for (Entrant& entrant : entrants) entrant.Try([&] { entrant.launched->driver->OpenAndWarm(); });
   for (Entrant& entrant : entrants) entrant.Try([&] { AwaitReady(trial, entrant); });
   launcher.workspace().Sync();
-  TakeTurns(entrants, TurnSeconds(trial.subject), random);
+  TakeTurns(entrants, trial.subject.takes_turns ? kTurnSeconds : 0, random);
   for (Entrant& entrant : entrants) entrant.Try([&] { Collect(trial, launcher, entrant); });
   const double seconds_each = watch.Seconds() / static_cast<double>(arms.size());
   for (Entrant& entrant : entrants) {
