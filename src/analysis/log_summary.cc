@@ -228,6 +228,7 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
     }
     if (!entry.levels.empty()) summary.column_families.push_back(std::move(entry));
   }
+  if (IsCorruptStallTime(summary.stall_seconds.value_or(0))) summary.stall_seconds.reset();
   summary.stall_causes = StallCausesOf(document, sessions);
   summary.activity = ActivityOf(document);
   return summary;

@@ -82,7 +82,7 @@ Execution::Mark Execution::MarkAt(Nanos time) const {
           crew_->WriterOps().value_or(0),
           job_.store.jobs().flushes,
           job_.store.jobs().compactions,
-          StallSecondsSinceOpen(job_.store),
+          ReadWriteCounters(job_.store),
           crew_->Latencies()};
 }
 
@@ -100,7 +100,7 @@ void Execution::EndInterval(Nanos time) {
        .p50_ns = latencies.Percentile(0.5),
        .p99_ns = latencies.Percentile(0.99),
        .p999_ns = latencies.Percentile(0.999),
-       .stall_seconds = mark_.stall_seconds - before.stall_seconds,
+       .stall_seconds = StallSecondsBetween(before.writes, mark_.writes),
        .flushes = mark_.flushes - before.flushes,
        .compactions = mark_.compactions - before.compactions});
 }

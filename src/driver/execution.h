@@ -34,7 +34,7 @@ class Execution {
   struct Mark {
     Nanos time = 0;
     int64_t ops = 0, writer_ops = 0, flushes = 0, compactions = 0;
-    double stall_seconds = 0;
+    LsmCounters writes;
     Histogram latencies;
   };
 

@@ -50,7 +50,7 @@ std::map<int, LevelStats> DescribeLevels(const Store& store) {
 }  // namespace
 
 LsmCounters ReadLsmCounters(const Store& store) {
-  LsmCounters counters;
+  LsmCounters counters = ReadWriteCounters(store);
   for (rocksdb::ColumnFamilyHandle* family : store.families()) {
     for (const auto& [key, value] : store.MapProperty(family, "rocksdb.cfstats")) {
       constexpr std::string_view kOldPrefix = "io_stalls.";
@@ -58,9 +58,6 @@ LsmCounters ReadLsmCounters(const Store& store) {
           std::string_view(key).substr(key.starts_with(kOldPrefix) ? kOldPrefix.size() : 0);
       counters[std::string(CurrentStallName(name))] += std::strtod(value.c_str(), nullptr);
     }
-  }
-  for (const auto& [key, value] : store.MapProperty(store.families()[0], "rocksdb.dbstats")) {
-    counters[key] = std::strtod(value.c_str(), nullptr);
   }
   counters["l0_compaction_bytes"] = store.jobs().l0_compaction_bytes;
   counters["seconds"] = ToSeconds(Clock::Now());
@@ -78,7 +75,7 @@ LsmStats LsmStatsBetween(const Store& store, const LsmCounters& before, const Ls
       .ingest_bytes = count("db.user_bytes_written"),
       .keys_written = count("db.user_keys_written"),
       .seconds = change("seconds"),
-      .stall_seconds = change("db.user_write_stall_micros") / 1e6,
+      .stall_seconds = StallSecondsBetween(before, after),
       .stalls = 0,
       .pending_compaction_bytes = store.IntProperty("rocksdb.estimate-pending-compaction-bytes"),
       .size_bytes = 0,
@@ -123,10 +120,18 @@ LsmStats LsmStatsBetween(const Store& store, const LsmCounters& before, const Ls
   return stats;
 }
 
-double StallSecondsSinceOpen(const Store& store) {
-  return std::stod(store.MapProperty(store.families()[0], "rocksdb.dbstats")
-                       .at("db.user_write_stall_micros")) /
-         1e6;
+LsmCounters ReadWriteCounters(const Store& store) {
+  LsmCounters counters = {{"stall_condition_seconds", store.stalls().Seconds()}};
+  for (const auto& [key, value] : store.MapProperty(store.families()[0], "rocksdb.dbstats")) {
+    counters[key] = std::strtod(value.c_str(), nullptr);
+  }
+  return counters;
+}
+
+double StallSecondsBetween(const LsmCounters& before, const LsmCounters& after) {
+  const auto change = [&](const char* key) { return after.at(key) - before.at(key); };
+  const double own = change("db.user_write_stall_micros") / 1e6;
+  return IsCorruptStallTime(own) ? change("stall_condition_seconds") : own;
 }
 
 }  // namespace rocksbench::driver

@@ -14,7 +14,7 @@ namespace {
 
 class JobCounter : public rocksdb::EventListener {
  public:
-  explicit JobCounter(JobCounts& counts) : counts_(counts) {}
+  JobCounter(JobCounts& counts, StallTimer& stalls) : counts_(counts), stalls_(stalls) {}
 
   void OnFlushCompleted(rocksdb::DB* /*db*/, const rocksdb::FlushJobInfo& /*job*/) override {
     ++counts_.flushes;
@@ -26,12 +26,30 @@ class JobCounter : public rocksdb::EventListener {
           job.stats.total_output_bytes + job.stats.total_output_bytes_blob;
     }
   }
+  void OnStallConditionsChanged(const rocksdb::WriteStallInfo& stall) override {
+    constexpr auto kNormal = rocksdb::WriteStallCondition::kNormal;
+    stalls_.Change(int{stall.condition.prev == kNormal} - int{stall.condition.cur == kNormal});
+  }
 
  private:
   JobCounts& counts_;
+  StallTimer& stalls_;
 };
 
 }  // namespace
+
+void StallTimer::Change(int stalled_families) {
+  const std::lock_guard lock(mutex_);
+  const Nanos now = Clock::Now();
+  if (stalled_ > 0) total_ += now - since_;
+  stalled_ += stalled_families;
+  since_ = now;
+}
+
+double StallTimer::Seconds() const {
+  const std::lock_guard lock(mutex_);
+  return ToSeconds(total_ + (stalled_ > 0 ? Clock::Now() - since_ : 0));
+}
 
 Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
              bool transactional)
@@ -41,7 +59,7 @@ Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* en
     kind_ = optimistic ? Kind::kOptimistic : Kind::kPessimistic;
   }
   config_.db.env = env;
-  config_.db.listeners.push_back(std::make_shared<JobCounter>(jobs_));
+  config_.db.listeners.push_back(std::make_shared<JobCounter>(jobs_, stalls_));
   // RocksDB opens a database only with all its families. A new one has none to list.
   std::vector<std::string> existing;
   rocksdb::DB::ListColumnFamilies(config_.db, path, &existing).PermitUncheckedError();

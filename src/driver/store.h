@@ -3,7 +3,9 @@
 #include <rocksdb/db.h>
 
 #include <atomic>
+#include <mutex>
 
+#include "driver/clock.h"
 #include "driver/key_sample.h"
 #include "driver/options.h"
 
@@ -23,6 +25,20 @@ struct JobCounts {
   std::atomic<int64_t> l0_compaction_bytes = 0;  // RocksDB's own figures mix these with flushes.
 };
 
+// The time for which any column family has delayed or stopped writes.
+class StallTimer {
+ public:
+  // Notices may come out of order, so the count of stalled families may pass below zero.
+  void Change(int stalled_families);
+  double Seconds() const;
+
+ private:
+  mutable std::mutex mutex_;
+  int stalled_ = 0;
+  Nanos since_ = 0;
+  Nanos total_ = 0;
+};
+
 // An open database with the options for each call.
 class Store {
  public:
@@ -38,6 +54,7 @@ class Store {
   const std::vector<rocksdb::ColumnFamilyHandle*>& families() const { return families_; }
   const KeySample* sample() const { return sample_.get(); }
   const JobCounts& jobs() const { return jobs_; }
+  const StallTimer& stalls() const { return stalls_; }
   LsmCounters& counted() { return counted_; }  // As far as results have covered them.
   bool transactional() const { return kind_ != Kind::kPlain; }
 
@@ -58,6 +75,7 @@ class Store {
   Kind kind_ = Kind::kPlain;
   Configuration config_;
   JobCounts jobs_;
+  StallTimer stalls_;
   LsmCounters counted_;
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<rocksdb::ColumnFamilyHandle*> families_;

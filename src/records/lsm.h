@@ -52,6 +52,9 @@ std::string_view CurrentStallName(std::string_view name);
 // Whether a counter, under its current name, counts stalls that no other counter does.
 bool IsStallCause(std::string_view name);
 
+// RocksDB 8.9 adds the time since 1970 to its stall time whenever writes stop.
+inline bool IsCorruptStallTime(double seconds) { return seconds > 1e9; }
+
 // Each counter's name before 8.1, then its current one.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kStallNames = {{
     {"level0_slowdown", "l0-file-count-limit-delays"},

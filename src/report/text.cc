@@ -52,13 +52,12 @@ class TextTable {
       for (const Entry& entry : row.entries) line.push_back(Printable(entry.text));
       if (!row.group.empty()) indent_ = kGap;
     }
-    // An option's name stays in one piece, so that it can be searched for.
-    constexpr size_t kNeverWrapped = 22, kLongestWord = 56;
+    // A name stays in one piece, so that it can be searched for.
+    constexpr size_t kNeverWrapped = 26, kLongestWord = 56;
     std::vector<size_t> least(widths_.size(), kNeverWrapped);
     for (const std::vector<std::string>& line : lines_) {
       for (size_t i = 0; i < line.size(); ++i) {
         widths_[i] = std::clamp(WidthOf(line[i]), widths_[i], kPageWidth);
-        if (i > 0) continue;
         least[i] =
             std::clamp(WidthOf(line[i].substr(0, line[i].find(' '))), least[i], kLongestWord);
       }

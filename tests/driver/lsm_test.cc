@@ -109,6 +109,17 @@ TEST_F(Lsm, StallsAreCountedByCauseAndPrintedForTheScript) {
   EXPECT_THAT(run.out, testing::ContainsRegex("\nStalls.count.: [1-9][0-9]* level0_slowdown,"));
 }
 
+TEST_F(Lsm, TimeStoppedForAFlushIsPartOfTheBenchmarksTime) {
+  const DriverRun run = Drive(
+      "--benchmarks=fillseq --num=5000 --value_size=2000 --disable_wal --compression_type=zstd" +
+      kSmallTree);
+  const LsmStats& lsm = *run.results[0].lsm;
+  ASSERT_GT(lsm.stall_causes.at("memtable-limit-stops"), 0);
+  EXPECT_GT(lsm.stall_seconds, 0);
+  EXPECT_LE(lsm.stall_seconds, lsm.seconds);
+  for (const Interval& interval : run.intervals) EXPECT_LE(interval.stall_seconds, lsm.seconds);
+}
+
 TEST_F(Lsm, LevelsShowTheCodecThatTheirFilesUse) {
   const LsmStats moved = *Drive(
                               "--benchmarks=fillseq --settle_after --num=100000 "
