@@ -53,7 +53,7 @@ class TextTable {
       if (!row.group.empty()) indent_ = kGap;
     }
     // A name stays in one piece, so that it can be searched for.
-    constexpr size_t kNeverWrapped = 26, kLongestWord = 56;
+    constexpr size_t kNeverWrapped = 26, kLongestWord = 40;
     std::vector<size_t> least(widths_.size(), kNeverWrapped);
     for (const std::vector<std::string>& line : lines_) {
       for (size_t i = 0; i < line.size(); ++i) {
