@@ -8,7 +8,7 @@ declare -A groups=(
     libboost-dev libboost-filesystem-dev zlib1g-dev libkainjow-mustache-dev libjs-chart.js
     libsnappy-dev liblz4-dev libzstd-dev libgtest-dev libgmock-dev librapidcheck-dev
     linux-perf libdevel-nytprof-perl"
-  [test]="rocksdb-tools chromium fonts-dejavu-core python3-jsonschema parallel groff-base"
+  [test]="rocksdb-tools chromium fonts-dejavu-core python3-jsonschema parallel groff-base time"
   [lint]="git clang-16 clang-tidy-16 clang-format-16 shellcheck"
 )
 

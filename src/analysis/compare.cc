@@ -175,8 +175,6 @@ std::string_view Judge(const Estimate& log_ratio, const Metric& metric, double t
   return narrow ? kSame : kUnresolved;
 }
 
-std::string Comparison::Name() const { return condition.empty() ? step : step + " " + condition; }
-
 std::vector<Comparison> Compare(const RunData& run) {
   CellGrid grid(run.manifest);
   for (const Measurement& item : run.measurements) grid.CellOf(item).measurements.push_back(&item);

@@ -58,7 +58,7 @@ struct Comparison {
   std::vector<Cell> cells;
   double seconds_per_trial = 0;  // For all arms together.
 
-  std::string Name() const;  // "readrandom" or "readrandom threads=2"
+  std::string Name() const { return CaseName(step, condition); }
 };
 
 // Every step and condition that has a measurement, in the plan's order. Throws InputError for a

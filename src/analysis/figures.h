@@ -3,6 +3,7 @@
 #include <span>
 
 #include "analysis/compare.h"
+#include "analysis/result_readers.h"
 
 namespace rocksbench {
 
@@ -18,11 +19,6 @@ struct Figure {
 
 std::span<const Figure> Figures();
 const Figure& FindFigure(std::string_view name);
-
-// Empty when either is, or when `under` is zero.
-inline Real Divide(Real over, Real under) {
-  return over && under && *under != 0 ? Real(*over / *under) : Real();
-}
 
 // Visits the results that a cell's figures come from: invalid ones only where there are no others.
 void ForEachResult(const Cell& cell, auto&& visit) {

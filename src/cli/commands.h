@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "report/report.h"
@@ -14,6 +15,11 @@ void AddReleasesCommand(CLI::App& app);
 void AddReportCommand(CLI::App& app);
 void AddParseCommand(CLI::App& app);
 void AddGenerateCommand(CLI::App& app);
+
+// "a|b", as --help shows an option's choices.
+inline std::string OneOf(const std::vector<std::string>& names) {
+  return fmt::format("{}", fmt::join(names, "|"));
+}
 
 // The report to standard output, and its warnings to standard error.
 void PrintRendered(const Rendered& rendered);

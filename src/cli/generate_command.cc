@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include "commands.h"
 #include "records/manual_page.h"
+#include "records/text.h"
 #include "run/driver_catalog.h"
 #include "study/study_file.h"
 
@@ -109,13 +108,10 @@ std::map<std::string, std::vector<std::string>> CompletionTable(const CLI::App& 
 }
 
 std::string CompletionScript(const CLI::App& app) {
-  const auto quoted = [](const std::string& text) {
-    return '\'' + boost::replace_all_copy(text, "'", "'\\''") + '\'';
-  };
   std::string script(CompletionFiles().at("completion.sh"));
   for (const auto& [key, words] : CompletionTable(app)) {
-    script += fmt::format("_rocksbench_table[{}]={}\n", quoted(key),
-                          quoted(fmt::format("{}", fmt::join(words, " "))));
+    script += fmt::format("_rocksbench_table[{}]={}\n", ShellCommand({key}),
+                          ShellCommand({fmt::format("{}", fmt::join(words, " "))}));
   }
   return script;
 }

@@ -58,13 +58,13 @@ void AddParseCommand(CLI::App& app) {
                    "A file, plain or gzipped; a database folder; or - for standard input.")
       ->required();
   command->add_option("--format", arguments->format, "Of the output.")
-      ->type_name(fmt::format("{}", fmt::join(ParsedWriter::kFormats, "|")))
+      ->type_name(OneOf(ParsedWriter::kFormats))
       ->capture_default_str();
   command
       ->add_option("--table", arguments->table,
                    "Write one flat table. For csv and tsv the default is levels for a LOG, and "
                    "otherwise results.")
-      ->type_name(fmt::format("{}", fmt::join(ParsedWriter::kTables, "|")));
+      ->type_name(OneOf(ParsedWriter::kTables));
   command->callback([arguments] { ParseFiles(*arguments); });
 }
 

@@ -29,14 +29,6 @@ void CheckReportRequest(const ReportRequest& request) {
   }
 }
 
-double ParseReportThreshold(const std::string& text) {
-  const double threshold = ParseFraction(text);
-  if (threshold < 0 || threshold >= 1) {
-    throw InputError("--threshold {} is out of range. Give one below 100%, such as 2%.", text);
-  }
-  return threshold;
-}
-
 RunData ReadReportInput(const std::vector<std::string>& paths, std::vector<ParsedDocument>& files) {
   const auto folder = std::ranges::find_if(paths, IsResultFolder);
   if (folder == paths.end()) {
@@ -52,7 +44,7 @@ RunData ReadReportInput(const std::vector<std::string>& paths, std::vector<Parse
 
 void PrintReport(ReportRequest request) {
   CheckReportRequest(request);
-  const Real threshold = request.threshold ? ParseReportThreshold(*request.threshold) : Real();
+  const Real threshold = request.threshold ? ParseShare(*request.threshold) : Real();
   std::vector<ParsedDocument> files;
   RunData run = ReadReportInput(request.paths, files);
   run.manifest.metric = request.metric.value_or(run.manifest.metric);
@@ -72,7 +64,7 @@ void PrintRendered(const Rendered& rendered) {
 
 void AddReportCommand(CLI::App& app) {
   const auto request = std::make_shared<ReportRequest>();
-  const auto one_of = [](const auto& names) { return fmt::format("{}", fmt::join(names, "|")); };
+
   CLI::App& command =
       *app.add_subcommand("report", "Report on result folders, LOGs or db_bench output");
   command
@@ -80,10 +72,10 @@ void AddReportCommand(CLI::App& app) {
                   "A result folder or its shards; or files that `parse` reads")
       ->required();
   command.add_option("--format", request->format, "Text by default")
-      ->type_name(one_of(ReportFormats()));
+      ->type_name(OneOf(ReportFormats()));
   command
       .add_option("--metric", request->metric, "What the verdict judges; by default, as in the run")
-      ->type_name(one_of(MetricNames()));
+      ->type_name(OneOf(MetricNames()));
   command.add_option("--threshold", request->threshold,
                      "The least change that matters, such as 2%");
   command.add_option("--fail-on", request->fail_on, "Exit 3 when an arm has this verdict")
@@ -91,7 +83,7 @@ void AddReportCommand(CLI::App& app) {
   command.add_flag("--full", request->options.full,
                    "Keep every table and row in text and Markdown");
   command.add_option("--table", request->options.table, "What TSV or CSV holds")
-      ->type_name(one_of(ReportTables()));
+      ->type_name(OneOf(ReportTables()));
   command.callback([request] { PrintReport(*request); });
 }
 

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "analysis/compare.h"
+#include "commands.h"
 #include "report/report.h"
 
 namespace rocksbench {
 
 void AddRunOptions(CLI::App& command, RunOptions& options) {
   StudyRequest& study = options.study;
-  const auto one_of = [](const auto& names) { return fmt::format("{}", fmt::join(names, "|")); };
+
   const char* group = "What to compare";
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     // One value for each use, so that a study's name may follow.
@@ -39,13 +40,13 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
   add_number("precision", "1%", "Stop once intervals are this narrow")->excludes(trials);
   add_number("budget", "5m", "Stop after this long");
   add_number("threshold", "2%", "The least change that matters");
-  add("--metric", study.metric, one_of(MetricNames()).c_str(), "What the verdict judges");
+  add("--metric", study.metric, OneOf(MetricNames()).c_str(), "What the verdict judges");
   add("--schedule", options.schedule, "auto|whole", "whole never lets arms take turns");
   add("--fail-on", options.fail_on, "slower", "Exit 3 when an arm has this verdict");
 
   group = "Where and how";
   add("--out", options.out, "DIR", "The result folder; by default a new one under ./results");
-  add("--format", options.format, one_of(ReportFormats()).c_str(),
+  add("--format", options.format, OneOf(ReportFormats()).c_str(),
       "Of the report on standard output");
   add("--db-dir", options.db_dir, "DIR",
       "Where databases go; by default the result folder, or . with --keep-db");

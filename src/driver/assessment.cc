@@ -16,7 +16,7 @@ namespace {
 std::string StateKey(const Benchmark& benchmark, const Settings& settings) {
   std::string text = benchmark.info.name;
   for (const Flag* flag : AllFlags()) {
-    const bool shapes = flag->scope == Scope::kFiles ||
+    const bool shapes = flag->shapes_files() ||
                         std::ranges::count(benchmark.info.shaped_by, flag->name) > 0 ||
                         (flag->scope == Scope::kWork && flag->name != "seed");
     if (!shapes) continue;
@@ -95,7 +95,8 @@ Assessment Assess(const Invocation& invocation) try {
       benchmark.info.leaves_state || settings.Int("benchmark_write_rate_limit") > 0;
   return {.state_key = StateKey(benchmark, settings),
           .whole_reason = WholeReason(benchmark, settings, config),
-          .pinned_threads = only_reads ? ThreadCount(benchmark.foreground, settings) : 0,
+          .only_reads = only_reads,
+          .threads = ThreadCount(benchmark.foreground, settings),
           .disk_bytes = static_cast<int64_t>(raw * stored),
           .rewrites = !benchmark.info.reads_only || (!only_reads && !light_writer),
           .memory_bytes = static_cast<int64_t>(kProgramBytes + cached + raw * kIndexAndFilterShare +

@@ -39,8 +39,7 @@ const Benchmark& FindBenchmark(std::string_view name) {
     if (benchmark.info.name == name) return benchmark;
     names.push_back(benchmark.info.name);
   }
-  throw InputError("unknown benchmark '{}'.{} rocksbench-driver --help lists the benchmarks.", name,
-                   Suggest(name, names));
+  RefuseDriverName("benchmark", name, names);
 }
 
 int ThreadCount(const Role& role, const Settings& settings) {

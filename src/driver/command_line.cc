@@ -26,11 +26,6 @@ void RegisterWithGflags() {
   }
 }
 
-const Flag* KnownFlag(std::string_view name) {
-  const auto found = std::ranges::find(AllFlags(), name, &Flag::name);
-  return found == AllFlags().end() ? nullptr : *found;
-}
-
 // gflags would pass over stray words, accept the flags that RocksDB's library registers, and exit
 // with 1 and no suggestion. So each argument is vetted first; what --undefok excuses is dropped.
 std::vector<std::string> Vetted(const std::vector<std::string>& arguments) {

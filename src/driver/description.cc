@@ -18,7 +18,8 @@ FlagInfo DescribeFlag(const Flag& flag, std::string_view group) {
                 .group = std::string(group),
                 .help = std::string(flag.help),
                 .supported = ReleaseHas(flag.since),
-                .shapes_files = flag.scope == Scope::kFiles,
+                .shapes_files = flag.shapes_files(),
+                .sets_format = flag.scope == Scope::kFormat,
                 .managed = flag.scope == Scope::kManaged};
   if (!flag.default_value.empty()) info.default_value = flag.default_value;
   if (flag.since > 0) info.since = VersionText(flag.since);
@@ -131,7 +132,7 @@ std::string ReferencePage() {
     text += fmt::format("\n## {}\n\n| Flag | Default | Kind | Meaning |\n|---|---|---|---|\n",
                         group.title);
     for (const Flag& flag : group.flags) {
-      const char* kind = flag.scope == Scope::kFiles     ? "files"
+      const char* kind = flag.shapes_files()             ? "files"
                          : flag.scope == Scope::kManaged ? "driver"
                                                          : "";
       text += fmt::format("| `{}` | {} | {} | {} |\n", flag.name, flag.default_value, kind,

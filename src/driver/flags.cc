@@ -83,13 +83,16 @@ const std::vector<const Flag*>& AllFlags() {
   return all;
 }
 
-const Flag& FindFlag(std::string_view name) {
+const Flag* KnownFlag(std::string_view name) {
   const auto found = std::ranges::find(AllFlags(), name, &Flag::name);
-  if (found != AllFlags().end()) return **found;
+  return found == AllFlags().end() ? nullptr : *found;
+}
+
+const Flag& FindFlag(std::string_view name) {
+  if (const Flag* flag = KnownFlag(name)) return *flag;
   std::vector<std::string> names;
   for (const Flag* flag : AllFlags()) names.emplace_back(flag->name);
-  throw InputError("unknown flag '{}'.{} rocksbench-driver --help lists the flags.", name,
-                   Suggest(name, names));
+  RefuseDriverName("flag", name, names);
 }
 
 std::string Normalise(const Flag& flag, std::string_view text) {

@@ -29,6 +29,7 @@ struct FlagType {
 // What a flag's value bears on.
 enum class Scope {
   kFiles,    // The files that a load leaves.
+  kFormat,   // The same, and existing files follow it only once they are rewritten.
   kWork,     // Which operations run, and so what a step that writes leaves.
   kRuntime,  // Only how fast they run.
   kManaged,  // Paths and output, which the front end sets itself.
@@ -44,6 +45,8 @@ struct Flag {
   std::string_view option;
   std::string_view help;
   Version since = 0;
+
+  bool shapes_files() const { return scope == Scope::kFiles || scope == Scope::kFormat; }
 };
 
 struct FlagGroup {
@@ -56,6 +59,7 @@ struct FlagGroup {
 const std::vector<FlagGroup>& FlagGroups();
 const std::vector<const Flag*>& AllFlags();
 
+const Flag* KnownFlag(std::string_view name);  // Null when there is none.
 // Throws InputError, with the nearest spelling, when there is none.
 const Flag& FindFlag(std::string_view name);
 

@@ -37,7 +37,7 @@ void ReadOptionsFile(const std::string& path, rocksdb::DBOptions& db,
   // RocksDB's reader takes neither a byte order mark nor CRLF, so it gets a clean copy.
   std::string clean;
   for (std::string line; std::getline(file, line);) {
-    if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
     line.erase(0, line.find_first_not_of(" \t"));
     line.erase(line.find_last_not_of(" \t\r") + 1);
     RequireBuiltIn(line);

@@ -8,6 +8,7 @@
 
 #include "parse/scan.h"
 #include "records/error.h"
+#include "records/text.h"
 
 namespace rocksbench::parse {
 namespace {
@@ -84,7 +85,7 @@ bool LineReader::Next(Line& line) {
   if (begin_ == end_) return false;
 
   line = {{buffer_.get() + begin_, stop - begin_}, number_, stop < end_};
-  TakePrefix(line.text, "\xEF\xBB\xBF");  // Joined files have a BOM in the middle too.
+  TakePrefix(line.text, kByteOrderMark);  // Joined files have a BOM in the middle too.
   if (decorated_) line.text = Undecorate(line.text, buffer_.get() + begin_);
   if (stop + 1 == next_feed_ && next_feed_ < end_) ++stop;
   line.fed = stop == next_feed_;

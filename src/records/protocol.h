@@ -7,7 +7,7 @@
 // What the front end and a driver say to each other. docs/architecture.md shows the exchange.
 namespace rocksbench {
 
-inline constexpr int kProtocolVersion = 1;
+inline constexpr int kProtocolVersion = 2;
 
 // The key in Result::details under which a steered driver lists the flags that it had no use for.
 inline constexpr std::string_view kIgnoredFlags = "ignored_flags";
@@ -22,9 +22,10 @@ struct FlagInfo {
   bool supported = true;
   std::optional<std::string> since;  // The first release that has it.
   bool shapes_files = false;
-  bool managed = false;  // The front end sets it, so a study may not.
+  bool sets_format = false;  // Existing files follow it only once they are rewritten.
+  bool managed = false;      // The front end sets it, so a study may not.
   ROCKSBENCH_FIELDS(name, type, default_value, choices, group, help, supported, since, shapes_files,
-                    managed)
+                    sets_format, managed)
 };
 
 struct BenchmarkInfo {
@@ -65,15 +66,16 @@ struct Invocation {
 // A line of --check's output. Sizes and times are estimates.
 struct Assessment {
   std::optional<std::string> error;
-  bool unsupported = false;    // The error is that this release lacks something.
-  std::string state_key;       // Equal when two invocations leave the same files.
-  std::string whole_reason;    // Why it may not be frozen between turns; empty when it may.
-  int64_t pinned_threads = 0;  // How many CPUs to give it when it only reads; otherwise 0.
-  int64_t disk_bytes = 0;      // The settled database.
-  bool rewrites = false;       // It may replace most files, rather than add a few.
+  bool unsupported = false;  // The error is that this release lacks something.
+  std::string state_key;     // Equal when two invocations leave the same files.
+  std::string whole_reason;  // Why it may not be frozen between turns; empty when it may.
+  bool only_reads = false;   // No thread writes.
+  int64_t threads = 0;       // In the foreground.
+  int64_t disk_bytes = 0;    // The settled database.
+  bool rewrites = false;     // It may replace most files, rather than add a few.
   int64_t memory_bytes = 0;
   double seconds = 0;
-  ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, pinned_threads, disk_bytes,
+  ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, only_reads, threads, disk_bytes,
                     rewrites, memory_bytes, seconds)
 };
 

@@ -24,6 +24,11 @@ struct Condition {
   ROCKSBENCH_FIELDS(name, flags)
 };
 
+// "readrandom" or "readrandom threads=2"
+inline std::string CaseName(const std::string& step, const std::string& condition) {
+  return condition.empty() ? step : step + " " + condition;
+}
+
 inline constexpr std::array kExtraTables = {"relative",    "reads",    "compaction",
                                             "job-seconds", "wal",      "io",
                                             "background",  "counters", "resolution"};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/crc.hpp>
@@ -58,6 +59,23 @@ void RequireKnown(std::string_view what, std::string_view word,
   if (std::ranges::find(known, word) == known.end()) {
     throw InputError("unknown {} '{}'.{}", what, word, Suggest(word, known));
   }
+}
+
+void RefuseDriverName(std::string_view what, std::string_view word,
+                      const std::vector<std::string>& known) {
+  throw InputError("unknown {0} '{1}'.{2} rocksbench-driver --help lists the {0}s.", what, word,
+                   Suggest(word, known));
+}
+
+std::string ShellCommand(std::vector<std::string> words) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%@").find(c) != std::string_view::npos;
+  };
+  for (std::string& word : words) {
+    if (!word.empty() && std::ranges::all_of(word, plain)) continue;
+    word = "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+  }
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
 uint64_t StableHash(std::string_view text) {

@@ -86,6 +86,12 @@ double ParseFraction(std::string_view text) {
   return static_cast<double>(ParseWithUnit(text, {{"%", 0.01}}, "a number, such as 0.5 or 50%"));
 }
 
+double ParseShare(std::string_view text) {
+  const double share = ParseFraction(text);
+  if (share >= 0 && share < 1) return share;
+  throw InputError("{} is out of range; give a share below 100%, such as 2%", text);
+}
+
 std::string FormatBytes(double bytes) {
   return FormatWithUnit(
       bytes, {{" B", 1}, {" KiB", 0x1p10}, {" MiB", 0x1p20}, {" GiB", 0x1p30}, {" TiB", 0x1p40}});

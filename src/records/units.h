@@ -13,6 +13,8 @@ int64_t ParseAmount(std::string_view text);
 double ParseSeconds(std::string_view text);
 // "0.5" or "50%".
 double ParseFraction(std::string_view text);
+// The same, from 0 to below 1.
+double ParseShare(std::string_view text);
 
 std::string FormatBytes(double bytes);      // "1.20 GiB"
 std::string FormatAmount(double amount);    // "406k", "1.21M"

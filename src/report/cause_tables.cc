@@ -55,8 +55,7 @@ Table FunctionsTable(const RunView& view) {
   Table table{"Functions whose cost changed most, in ns for each operation",
               {{"function", false}, {"self"}, {"change"}, {"inclusive"}, {"change"}}};
   for (const ProfileSummary& profile : view.analysis.profiles) {
-    const std::string group =
-        Comparison{profile.step, profile.condition}.Name() + ", " + profile.arm;
+    const std::string group = CaseName(profile.step, profile.condition) + ", " + profile.arm;
     for (const FunctionChange& change : profile.changes) {
       table.rows.push_back(
           {group,

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <set>
 
 #include "analysis/wording.h"
+#include "records/text.h"
 #include "records/units.h"
 #include "report/charts.h"
 #include "report/findings.h"
@@ -13,17 +13,6 @@
 
 namespace rocksbench {
 namespace {
-
-std::string ShellCommand(std::vector<std::string> words) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%@").find(c) != std::string_view::npos;
-  };
-  for (std::string& word : words) {
-    if (!word.empty() && std::ranges::all_of(word, plain)) continue;
-    word = "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-  }
-  return fmt::format("{}", fmt::join(words, " "));
-}
 
 std::string Circumstances(const Findings& findings) {
   const Analysis& analysis = findings.analysis;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/result_readers.h"
 #include "records/parsed.h"
 #include "report/findings.h"
 
@@ -10,33 +11,6 @@ namespace rocksbench {
 namespace {
 
 constexpr double kSummaryMb = 0x1p20, kSummaryGb = 0x1p30;
-
-Real Quotient(Real dividend, Real divisor) {
-  return dividend && divisor > 0 ? *dividend / *divisor : Real();
-}
-
-template <auto Member>
-Real OfLsm(const Result& result) {
-  return result.lsm ? Real(*result.lsm.*Member) : Real();
-}
-
-template <auto Member>
-Real OfLevels(const Result& result) {
-  if (!result.lsm) return {};
-  double sum = 0;
-  for (const LevelStats& level : result.lsm->levels) sum += (level.*Member).value_or(0);
-  return sum;
-}
-
-template <auto Member>
-Real OfLatency(const Result& result) {
-  return result.latency_ns.*Member;
-}
-
-template <auto Member>
-Real OfProcess(const Result& result) {
-  return result.process ? Real(*result.process.*Member) : Real();
-}
 
 struct SummaryColumn {
   std::string_view heading;
@@ -47,39 +21,30 @@ struct SummaryColumn {
 };
 
 constexpr SummaryColumn kSummaryFigures[] = {
-    {"ops_sec", [](const Result& result) { return result.ops_per_sec; }},
-    {"mb_sec", [](const Result& result) { return Quotient(result.bytes, result.seconds); },
+    {"ops_sec", Own<&Result::ops_per_sec>},
+    {"mb_sec", Quotient<Own<&Result::bytes>, Own<&Result::seconds>>, kSummaryMb},
+    {"lsm_sz", kLsm<&LsmStats::size_bytes>, kSummaryGb, "GB"},
+    {"blob_sz", kLsm<&LsmStats::blob_size_bytes>, kSummaryGb, "GB"},
+    {"c_wgb", SumOfLevels<&LevelStats::write_bytes>, kSummaryGb},
+    {"w_amp", kLsm<&LsmStats::w_amp>},
+    {"c_mbps", Quotient<SumOfLevels<&LevelStats::write_bytes>, kLsm<&LsmStats::seconds>>,
      kSummaryMb},
-    {"lsm_sz", OfLsm<&LsmStats::size_bytes>, kSummaryGb, "GB"},
-    {"blob_sz", OfLsm<&LsmStats::blob_size_bytes>, kSummaryGb, "GB"},
-    {"c_wgb", OfLevels<&LevelStats::write_bytes>, kSummaryGb},
-    {"w_amp", OfLsm<&LsmStats::w_amp>},
-    {"c_mbps",
-     [](const Result& result) {
-       return Quotient(OfLevels<&LevelStats::write_bytes>(result),
-                       OfLsm<&LsmStats::seconds>(result));
-     },
-     kSummaryMb},
-    {"c_wsecs", OfLevels<&LevelStats::seconds>},
-    {"c_csecs", OfLevels<&LevelStats::cpu_seconds>},
-    {"b_rgb", OfLsm<&LsmStats::blob_read_bytes>, kSummaryGb},
-    {"b_wgb", OfLsm<&LsmStats::blob_write_bytes>, kSummaryGb},
-    {"usec_op", [](const Result& result) { return result.thread_ns_per_op; }, 1e3},
-    {"p50", OfLatency<&Latency::p50>, 1e3},
-    {"p99", OfLatency<&Latency::p99>, 1e3},
-    {"p99.9", OfLatency<&Latency::p999>, 1e3},
-    {"p99.99", OfLatency<&Latency::p9999>, 1e3},
-    {"pmax", OfLatency<&Latency::max>, 1e3, "", true},
-    {"uptime", OfLsm<&LsmStats::seconds>},
-    {"stall%",
-     [](const Result& result) {
-       return Quotient(OfLsm<&LsmStats::stall_seconds>(result), OfLsm<&LsmStats::seconds>(result));
-     },
-     0.01},
-    {"Nstall", OfLsm<&LsmStats::stalls>},
-    {"u_cpu", OfProcess<&ProcessStats::user_seconds>, 1e3},
-    {"s_cpu", OfProcess<&ProcessStats::system_seconds>, 1e3},
-    {"rss", OfProcess<&ProcessStats::peak_rss_bytes>, kSummaryGb, "", true},
+    {"c_wsecs", SumOfLevels<&LevelStats::seconds>},
+    {"c_csecs", SumOfLevels<&LevelStats::cpu_seconds>},
+    {"b_rgb", kLsm<&LsmStats::blob_read_bytes>, kSummaryGb},
+    {"b_wgb", kLsm<&LsmStats::blob_write_bytes>, kSummaryGb},
+    {"usec_op", Own<&Result::thread_ns_per_op>, 1e3},
+    {"p50", CallLatency<&Latency::p50>, 1e3},
+    {"p99", CallLatency<&Latency::p99>, 1e3},
+    {"p99.9", CallLatency<&Latency::p999>, 1e3},
+    {"p99.99", CallLatency<&Latency::p9999>, 1e3},
+    {"pmax", CallLatency<&Latency::max>, 1e3, "", true},
+    {"uptime", kLsm<&LsmStats::seconds>},
+    {"stall%", Quotient<kLsm<&LsmStats::stall_seconds>, kLsm<&LsmStats::seconds>>, 0.01},
+    {"Nstall", kLsm<&LsmStats::stalls>},
+    {"u_cpu", kProcess<&ProcessStats::user_seconds>, 1e3},
+    {"s_cpu", kProcess<&ProcessStats::system_seconds>, 1e3},
+    {"rss", kProcess<&ProcessStats::peak_rss_bytes>, kSummaryGb, "", true},
 };
 
 // Four digits or more, so that a small run is not all zeros, and no exponent, which bc cannot read.

@@ -201,7 +201,7 @@ Table ResolutionTable(const RunView& view) {
               {{"time for two arms", false}, {"trials"}, {"95% CI"}, {"detects"}}};
   for (const Resolution& row : view.analysis.resolution) {
     table.rows.push_back(
-        {Comparison{row.step, row.condition}.Name(),
+        {CaseName(row.step, row.condition),
          {{FormatSeconds(row.seconds)},
           {std::to_string(row.trials)},
           {row.half_width ? "±" + fmt::format("{:.2f}%", *row.half_width * 100) : "none"},

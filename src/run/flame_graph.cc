@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "analysis/profiles.h"
+#include "records/run.h"
 #include "records/text.h"
 #include "run/process.h"
 
@@ -27,9 +28,7 @@ void AddStackCosts(const Profile& profile, size_t side, StackCosts& costs) {
 }
 
 std::string GraphTitle(const Profile& profile, const Profile* baseline) {
-  std::string title = profile.step;
-  if (!profile.condition.empty()) title += ' ' + profile.condition;
-  title += ", " + profile.arm;
+  std::string title = CaseName(profile.step, profile.condition) + ", " + profile.arm;
   if (baseline != nullptr) title += ": red costs more than in " + baseline->arm + ", blue less";
   // flamegraph.pl escapes frames, but not the title.
   return boost::property_tree::xml_parser::encode_char_entities(title);

@@ -63,7 +63,7 @@ Process::Process(const Command& command) : state_(std::make_unique<State>()) {
       bp::args = std::vector(command.argv.begin() + 1, command.argv.end()), env, error,
       bp::extend::on_exec_setup = [&, parent = getpid()](auto& /*executor*/) {
         setpgid(0, 0);
-        prctl(PR_SET_PDEATHSIG, command.orphan_signal);
+        prctl(PR_SET_PDEATHSIG, command.stop_signal);
         if (getppid() != parent) _exit(1);
         dup2(input[0], STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
@@ -173,7 +173,8 @@ Finished RunToEnd(const Command& command, std::string_view input,
     }
     if (read == Process::Read::kTimeout) process.Signal(SIGKILL);
   } catch (const Interrupted&) {
-    process.Signal(SIGKILL);
+    process.Signal(command.stop_signal);
+    process.Wait();
     throw;
   }
   finished.status = process.Wait();

@@ -17,7 +17,9 @@ namespace rocksbench {
 struct Command {
   std::vector<std::string> argv;  // Never passes through a shell. argv[0] is looked up on PATH.
   TextMap env;                    // Added to this process's environment.
-  int orphan_signal = SIGKILL;    // What the child gets when this process dies.
+  // What the child gets when this process is interrupted or dies. A tool that starts process groups
+  // of its own needs SIGTERM, to stop them.
+  int stop_signal = SIGKILL;
 };
 
 // A child in a process group of its own, with pipes to its standard input and output. The group is

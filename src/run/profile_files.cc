@@ -9,15 +9,11 @@
 
 #include "records/json.h"
 #include "records/text.h"
+#include "run/files.h"
 #include "run/record_reader.h"
 
 namespace rocksbench {
 namespace {
-
-void WriteProfilePart(const std::string& path, std::string_view content) {
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << content).flush()) throw RunError("cannot write {}: {}", path, std::strerror(errno));
-}
 
 // Empty when the file is absent.
 std::string ReadProfilePart(const std::string& path) {
@@ -69,13 +65,12 @@ void WriteProfile(const std::filesystem::path& folder, const Profile& profile) {
   for (const char* extension : {".json", ".svg", ".diff.svg"}) {
     std::filesystem::remove(stem + extension);
   }
-  WriteProfilePart(stem + ".folded", FoldedText(profile));
-  if (!profile.flame_svg.empty()) WriteProfilePart(stem + ".svg", profile.flame_svg);
+  ReplaceFile(stem + ".folded", FoldedText(profile));
+  if (!profile.flame_svg.empty()) ReplaceFile(stem + ".svg", profile.flame_svg);
   if (!profile.differential_svg.empty()) {
-    WriteProfilePart(stem + ".diff.svg", profile.differential_svg);
+    ReplaceFile(stem + ".diff.svg", profile.differential_svg);
   }
-  WriteProfilePart(stem + ".part", Dump(profile, 2) + "\n");
-  std::filesystem::rename(stem + ".part", stem + ".json");
+  ReplaceFile(stem + ".json", Dump(profile, 2) + "\n");
 }
 
 std::vector<Profile> ReadProfiles(const std::filesystem::path& folder) {

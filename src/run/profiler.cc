@@ -5,6 +5,7 @@
 #include <future>
 
 #include "records/units.h"
+#include "run/failure.h"
 #include "run/flame_graph.h"
 #include "run/folder_reader.h"
 #include "run/profile_files.h"
@@ -43,7 +44,7 @@ ProfileOrder OrderFor(const Case& subject, const RunData& run) {
   return order;
 }
 
-bool OnlyReads(const Task& task) { return task.assessment.pinned_threads > 0; }
+bool OnlyReads(const Task& task) { return task.assessment.only_reads; }
 
 // A short step that only reads runs longer under perf, since sampling faster would disturb it.
 Real LongerDuration(const Case& subject) {
@@ -122,13 +123,8 @@ class ProfilePass : public TrialWatcher {
     std::optional<Result> result;
     std::optional<std::string> error;
 
-    template <class Action>
-    void Try(Action action) {
-      try {
-        if (!error) action();
-      } catch (const RunError& failure) {
-        error = failure.what();
-      }
+    void Try(const std::function<void()>& work) {
+      if (!error) error = FailureOf(work);
     }
   };
 
@@ -171,7 +167,7 @@ class ProfilePass : public TrialWatcher {
     // A step of a few microseconds has an empty profile.
     if (folded.samples == 0 || profile.ops == 0) return;
     // The kernel's account holds whatever the event, and also where perf has lost samples.
-    const ProcessStats& process = part.result->process.value();
+    const ProcessStats process = part.result->process.value_or(ProcessStats());
     const double seconds =
         process.user_seconds + (options_.access.kernel ? process.system_seconds : 0);
     profile.sample_ns = seconds * 1e9 / folded.samples;

@@ -7,13 +7,12 @@
 
 #include "records/error.h"
 #include "records/fields.h"
+#include "records/text.h"
 
 // Reads stored records by their field lists, as records/json.h does, but fast enough for folders of
 // 100,000 results. A field of the wrong type throws simdjson_error; one that is absent or null
 // keeps its default.
 namespace rocksbench {
-
-inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 template <class T>
 void ReadJsonInto(simdjson::dom::element json, T& value) {

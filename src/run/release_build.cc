@@ -8,7 +8,7 @@
 #include "records/proc.h"
 #include "records/text.h"
 #include "run/files.h"
-#include "run/release_tools.h"
+#include "run/process.h"
 
 namespace rocksbench {
 
@@ -32,8 +32,9 @@ void RequireBuildablePath(const std::string& path) {
 Finished RunCmake(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "cmake");
   // Meant for the user's own builds, these would leave a driver unoptimised or elsewhere.
-  return RunReleaseTool(
-      {arguments, {{"CMAKE_BUILD_TYPE", ""}, {"CMAKE_INSTALL_MODE", "COPY"}, {"DESTDIR", ""}}});
+  return RunToEnd({arguments,
+                   {{"CMAKE_BUILD_TYPE", ""}, {"CMAKE_INSTALL_MODE", "COPY"}, {"DESTDIR", ""}},
+                   SIGTERM});
 }
 
 // The first error's own words, without CMake's frame around them.
@@ -93,8 +94,10 @@ std::string DriverBuild::Configure(const std::filesystem::path& root, bool with_
 }
 
 void DriverBuild::Install(const std::filesystem::path& prefix) {
-  const Finished built = RunReleaseTool(
-      {{"ninja", "-C", scratch_ / "build", "-j", std::to_string(AllowedCpus().size())}});
+  const Finished built =
+      RunToEnd({{"ninja", "-C", scratch_ / "build", "-j", std::to_string(AllowedCpus().size())},
+                {},
+                SIGTERM});
   if (built.status != 0) {
     throw RunError("the driver does not build against this RocksDB:\n{}", CompilerComplaint(built));
   }

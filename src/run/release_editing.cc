@@ -8,9 +8,9 @@
 #include "records/json.h"
 #include "records/text.h"
 #include "run/files.h"
+#include "run/process.h"
 #include "run/release_build.h"
 #include "run/release_package.h"
-#include "run/release_tools.h"
 
 namespace rocksbench {
 namespace {
@@ -120,8 +120,7 @@ std::filesystem::path AddRelease(const ReleaseRequest& request,
   say(fmt::format("Building a driver against {}. This takes about a minute.", release.source));
   const std::filesystem::path made = draft.path() / "release";
   build.Install(made);
-  if (const Finished tried = RunReleaseTool({{made / release.driver, "--describe"}});
-      tried.status != 0) {
+  if (const Finished tried = RunToEnd({{made / release.driver, "--describe"}}); tried.status != 0) {
     throw RunError("the driver was built, but does not start (exit status {}). {}", tried.status,
                    tried.errors);
   }

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "records/json.h"
-#include "run/release_tools.h"
+#include "run/process.h"
 
 namespace rocksbench {
 namespace {
@@ -33,7 +33,7 @@ std::string Micromamba(std::vector<std::string> arguments) {
   }
   arguments.insert(arguments.begin(), "micromamba");
   arguments.insert(arguments.end(), {"--override-channels", "--channel", "conda-forge"});
-  const Finished finished = RunReleaseTool({arguments});
+  const Finished finished = RunToEnd({arguments, {}, SIGTERM});
   if (finished.status != 0) {
     throw RunError("'micromamba {}' failed. Check the disk and the way to conda-forge, or {}.\n{}",
                    arguments[1], kOwnBuildRemedy, finished.errors);

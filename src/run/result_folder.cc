@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "records/json.h"
+#include "records/text.h"
 #include "run/folder_reader.h"
 #include "run/record_reader.h"
 
@@ -80,7 +81,7 @@ ResultFolder::ResultFolder(std::filesystem::path path, const Manifest& manifest,
     throw InputError(
         "the plan has changed since {} was written, so its trials cannot be pooled with new ones. "
         "Name another folder with --out, or resume with: {}",
-        path_.string(), fmt::join(earlier_.manifest.command, " "));
+        path_.string(), ShellCommand(earlier_.manifest.command));
   }
   manifest_.started = earlier_.manifest.started;
 }

@@ -2,6 +2,7 @@
 
 #include "records/error.h"
 #include "records/text.h"
+#include "run/failure.h"
 #include "run/tally.h"
 #include "run/trial.h"
 
@@ -73,13 +74,8 @@ class Runner {
                           : fmt::format("loading with {} on {}", state.maker.invocation.benchmark,
                                         task.release));
       const Stopwatch watch;
-      try {
-        launcher_.Load(*task.start);
-      } catch (const Interrupted&) {
-        throw;
-      } catch (const std::runtime_error& error) {
-        load_errors_[state.id] = fmt::format("its load failed: {}", error.what());
-      }
+      if (const auto error = FailureOf([&] { launcher_.Load(*task.start); }))
+        load_errors_[state.id] = "its load failed: " + *error;
       folder_.Append(Overhead{"load", watch.Seconds()});
     }
     return load_errors_.contains(state.id) ? std::optional(load_errors_[state.id]) : std::nullopt;

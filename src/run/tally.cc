@@ -16,18 +16,13 @@ constexpr int64_t kTrialsBeforeStopping = 10;
 constexpr size_t kConfirmations = 6;
 constexpr int kFailuresBeforeGivingUp = 2;
 
-int64_t OwnTrials(const Plan& plan) {
-  const int64_t all = plan.effort.trials.value_or(kMostTrials);
-  return (all + plan.manifest.shards - plan.manifest.shard) / plan.manifest.shards;
-}
-
 // The shards' trials are pooled, so each needs less.
 double OwnPrecision(const Plan& plan) {
   return plan.effort.precision * std::sqrt(plan.manifest.shards);
 }
 
 bool WantsMore(const Tally& tally, const Plan& plan) {
-  if (tally.abandoned() || tally.trials() >= OwnTrials(plan)) return false;
+  if (tally.abandoned() || tally.trials() >= plan.OwnTrials()) return false;
   return plan.effort.trials || !tally.IsNarrow(OwnPrecision(plan));
 }
 
@@ -125,7 +120,7 @@ double SecondsLeft(const std::vector<Tally>& tallies, const Plan& plan, double s
   double granted = 0, wanted = 0;
   for (const Tally& tally : tallies) {
     if (!WantsMore(tally, plan)) continue;
-    double trials = OwnTrials(plan);
+    double trials = plan.OwnTrials();
     if (!plan.effort.trials && tally.half_width() && OwnPrecision(plan) > 0) {
       const double by_width =
           tally.trials() * std::pow(*tally.half_width() / OwnPrecision(plan), 2);

@@ -6,6 +6,7 @@
 #include "records/error.h"
 #include "records/text.h"
 #include "run/cpus.h"
+#include "run/failure.h"
 
 namespace rocksbench {
 namespace {
@@ -24,19 +25,10 @@ struct Entrant {
   bool done = false;
 
   // Does nothing once the arm has failed.
-  template <class Action>
-  void Try(Action action) {
+  void Try(const std::function<void()>& work) {
     if (measurement.error) return;
-    try {
-      action();
-      return;
-    } catch (const RunError& error) {
-      measurement.error = error.what();
-    } catch (const std::filesystem::filesystem_error& error) {
-      measurement.error = error.what();
-    } catch (const Json::exception& error) {
-      measurement.error = fmt::format("the driver's answer is unreadable: {}", error.what());
-    }
+    measurement.error = FailureOf(work);
+    if (!measurement.error) return;
     launched.reset();
     done = true;
   }
@@ -54,8 +46,8 @@ void AwaitReady(const Trial& trial, Entrant& entrant) {
   const Task& task = trial.subject.tasks[entrant.arm];
   SteeredDriver& driver = *entrant.launched->driver;
   entrant.context = driver.AwaitWarm();
-  if (task.assessment.pinned_threads > 0 && task.assessment.whole_reason.empty()) {
-    PinToCpus(driver.pid(), task.assessment.pinned_threads);
+  if (task.assessment.only_reads && task.assessment.whole_reason.empty()) {
+    PinToCpus(driver.pid(), task.assessment.threads);
   }
   driver.Freeze();
   if (trial.watcher != nullptr) trial.watcher->BeforeTiming(entrant.arm, driver.pid());

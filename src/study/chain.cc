@@ -16,8 +16,7 @@ const Info& FindNamed(const std::vector<Info>& known, const std::string& name,
   std::vector<std::string> names;
   names.reserve(known.size());
   for (const Info& info : known) names.push_back(info.name);
-  throw InputError("unknown {0} '{1}'.{2} rocksbench-driver --help lists the {0}s.", what, name,
-                   Suggest(name, names));
+  RefuseDriverName(what, name, names);
 }
 
 // Many short trials resolve more than a few long ones, and cached reads are measured warm.

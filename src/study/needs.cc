@@ -36,8 +36,7 @@ std::string EffortText(const Plan& plan, const Needs& needs) {
     return needs.load_seconds + trials * needs.round_seconds;
   };
   if (effort.trials) {
-    const int64_t own =
-        (*effort.trials + plan.manifest.shards - plan.manifest.shard) / plan.manifest.shards;
+    const int64_t own = plan.OwnTrials();
     return fmt::format("about {} for {} trial{}", FormatSeconds(taking(own)), own,
                        own == 1 ? "" : "s");
   }

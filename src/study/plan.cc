@@ -84,8 +84,7 @@ class Planner {
               "rocksbench sets {} itself. Use --steps, --db-dir, --from-db, --out or --profile "
               "instead.",
               name);
-        rewrite_ |= flag.shapes_files && (flag.group == "Table files" ||
-                                          flag.group == "Blob files" || name == "options");
+        rewrite_ |= flag.sets_format;
       }
     };
     for (const StudyArm& arm : arms_) check(arm.flags, arm.release);
@@ -224,6 +223,10 @@ double Case::Seconds() const {
       seconds += task.assessment.memory_bytes / kWarmedBytesPerSecond;
   }
   return seconds;
+}
+
+int64_t Plan::OwnTrials() const {
+  return (effort.trials.value_or(kMostTrials) + manifest.shards - manifest.shard) / manifest.shards;
 }
 
 Plan MakePlan(const Study& study, Catalog& catalog, const PlanOptions& options) {

@@ -35,7 +35,7 @@ struct Case {
   std::string whole_reason;
 
   double Seconds() const;  // A rough time for one trial.
-  std::string Name() const { return condition.empty() ? step : step + " " + condition; }
+  std::string Name() const { return CaseName(step, condition); }
 };
 
 // A user's database, for --from-db.
@@ -53,6 +53,8 @@ struct Plan {
   std::vector<State> states;  // Each comes after the one that it starts from.
   std::vector<Case> cases;
   std::vector<std::string> notes;  // What was left out, and why.
+
+  int64_t OwnTrials() const;  // The most that this shard gives a case.
 };
 
 // The releases and what their drivers say. Planning learns everything about flags from here.

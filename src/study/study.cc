@@ -16,10 +16,7 @@ void SetStudyNumber(Study& study, std::string_view name, const std::string& text
     if (study.effort.budget_seconds <= 0)
       throw InputError("{} leaves no time; give one such as 5m", text);
   } else {
-    const double share = ParseFraction(text);
-    if (share < 0 || share >= 1)
-      throw InputError("{} is out of range; give a share below 100%, such as 2%", text);
-    (name == "precision" ? study.effort.precision : study.threshold) = share;
+    (name == "precision" ? study.effort.precision : study.threshold) = ParseShare(text);
   }
 } catch (const InputError& error) {
   throw InputError("{}: {}", name, error.what());

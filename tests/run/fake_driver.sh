@@ -7,7 +7,7 @@ for flag; do [[ $flag == --seed=* ]] && seed=${flag#*=}; done
 
 log() { echo "${ARM:-load} $1 ${2:--} $$ $seed" >>"$FAKE_LOG"; }
 log start
-echo "{\"type\":\"hello\",\"protocol\":$([[ $FAULT == protocol ]] && echo 99 || echo 1),\"pid\":$$}"
+echo "{\"type\":\"hello\",\"protocol\":$([[ $FAULT == protocol ]] && echo 99 || echo 2),\"pid\":$$}"
 slices=3
 while read -r verb argument; do
   log "$verb" "$argument"

@@ -1,6 +1,6 @@
 #include "support/support.h"
+#include "records/text.h"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fstream>
 #include <sstream>
 
@@ -39,13 +39,10 @@ std::vector<Json> ParseJsonLines(const std::string& text) {
 }
 
 Ran Execute(const Args& argv) {
-  const auto quote = [](const std::string& word) {
-    return "'" + boost::replace_all_copy(word, "'", "'\\''") + "' ";
-  };
   const TempDir streams;
-  std::string command = "exec ";
-  for (const std::string& word : argv) command += quote(word);
-  command += "</dev/null >" + quote(streams / "out") + "2>" + quote(streams / "err");
+  const std::string command = "exec " + ShellCommand(argv) + " </dev/null >" +
+                              ShellCommand({streams / "out"}) + " 2>" +
+                              ShellCommand({streams / "err"});
   const int status = std::system(command.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           ReadFile(streams / "out"), ReadFile(streams / "err")};
