@@ -107,6 +107,10 @@ std::optional<ProfileOptions> PlanProfiles(const RunOptions& options) {
   return ProfileOptions{access, options.keep_perf_data};
 }
 
+Disk DiskFor(const Plan& plan, const std::filesystem::path& db_dir) {
+  return {FreeBytes(db_dir), !plan.source || CanLink(plan.source->folder, db_dir)};
+}
+
 RunOutcome Measure(const Plan& plan, const RunOptions& options, const DriverCatalog& catalog,
                    const std::filesystem::path& db_dir, ResultFolder& folder,
                    const std::optional<ProfileOptions>& profiles) {
@@ -115,11 +119,11 @@ RunOutcome Measure(const Plan& plan, const RunOptions& options, const DriverCata
   CatchInterrupts();
   Workspace workspace(db_dir, options.keep_db);
   Launcher launcher(plan, catalog, workspace, patience);
-  int64_t room = FreeBytes(db_dir);
+  Disk disk = DiskFor(plan, db_dir);
   for (size_t state = 0; state < plan.states.size(); ++state) {
-    if (launcher.Has(state)) room += plan.states[state].maker.assessment.disk_bytes;
+    if (launcher.Has(state)) disk.kept.insert(state);
   }
-  if (const std::string shortage = Shortage(plan, room); !shortage.empty())
+  if (const std::string shortage = Shortage(plan, disk); !shortage.empty())
     throw InputError("{}", shortage);
   folder.Begin();
   Progress progress;
@@ -154,7 +158,7 @@ void RunStudy(const Study& study, const RunOptions& options) {
   const std::filesystem::path db_dir = !options.db_dir.empty() ? options.db_dir
                                        : options.keep_db       ? "."
                                                                : out.string();
-  if (options.dry_run) return fmt::print("{}", DescribePlan(plan, FreeBytes(db_dir)));
+  if (options.dry_run) return fmt::print("{}", DescribePlan(plan, DiskFor(plan, db_dir)));
   RequireOutsideSource(plan, out, "--out");
   RequireOutsideSource(plan, db_dir, "--db-dir");
 

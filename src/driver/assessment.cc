@@ -44,6 +44,15 @@ std::string WholeReason(const Benchmark& benchmark, const Settings& settings,
   return "";
 }
 
+// Files that do not overlap are only moved down. Any others are merged in an order that depends on
+// the keys drawn and on the timing of the jobs.
+bool IsRepeatable(const Benchmark& benchmark, const Settings& settings,
+                  const rocksdb::ColumnFamilyOptions& family) {
+  return benchmark.single_action ||
+         (benchmark.ascending && ThreadCount(benchmark.foreground, settings) == 1 &&
+          family.compaction_style == rocksdb::kCompactionStyleLevel);
+}
+
 double RawBytes(const Benchmark& benchmark, const Settings& settings) {
   if (benchmark.data_bytes != nullptr) return benchmark.data_bytes(settings);
   if (benchmark.info.needs.empty() && !benchmark.info.starts_empty) return 0;
@@ -99,6 +108,7 @@ Assessment Assess(const Invocation& invocation) try {
           .threads = ThreadCount(benchmark.foreground, settings),
           .disk_bytes = static_cast<int64_t>(raw * stored),
           .rewrites = !benchmark.info.reads_only || (!only_reads && !light_writer),
+          .repeatable = IsRepeatable(benchmark, settings, family),
           .memory_bytes = static_cast<int64_t>(kProgramBytes + cached + raw * kIndexAndFilterShare +
                                                (only_reads ? 0 : std::min(memtables, 2 * raw))),
           .seconds = RoughSeconds(benchmark, settings)};

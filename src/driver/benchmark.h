@@ -26,6 +26,7 @@ struct Benchmark {
   std::vector<Role> background;
   TextMap defaults;            // Replace the flag table's.
   bool single_action = false;  // One long call, whose latency says nothing more than its time.
+  bool ascending = false;      // Each thread writes its keys in order.
   bool transactional = false;  // It needs the database opened for transactions.
   bool prints = false;         // What it prints stands in for the result line.
 

@@ -73,10 +73,11 @@ struct Assessment {
   int64_t threads = 0;       // In the foreground.
   int64_t disk_bytes = 0;    // The settled database.
   bool rewrites = false;     // It may replace most files, rather than add a few.
+  bool repeatable = false;   // From the same start, it leaves a tree of the same shape each time.
   int64_t memory_bytes = 0;
   double seconds = 0;
   ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, only_reads, threads, disk_bytes,
-                    rewrites, memory_bytes, seconds)
+                    rewrites, repeatable, memory_bytes, seconds)
 };
 
 // A steered driver's first line.

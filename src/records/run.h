@@ -61,7 +61,7 @@ struct Measurement {
   std::string host;
   std::string schedule;         // "turns" or "whole"
   std::string schedule_reason;  // Why it ran whole: "it waits on storage".
-  double wall_seconds = 0;      // What it cost the run: cloning, opening and warming included.
+  double wall_seconds = 0;      // What it cost the run, with warming and any load for this trial.
   Real other_cpu_cores;         // CPU that other processes used while it was timed.
   std::optional<Result> result;
   std::optional<std::string> error;  // Set instead of the result when the arm failed.

@@ -16,16 +16,15 @@ std::string IntervalSeconds(const Work& work) {
 
 }  // namespace
 
-void Launcher::Load(size_t index) {
+void Launcher::Load(size_t index, uint64_t seed) {
   if (Has(index)) return;
   const State& state = plan_.states[index];
-  if (state.maker.start) Load(*state.maker.start);
-  constexpr uint64_t kSeed = 1;
+  if (state.maker.start) Load(*state.maker.start, seed);
   Launched launched = [&] {
-    if (!state.imported) return Launch(state.maker, {}, kSeed);
+    if (!state.imported) return Launch(state.maker, {}, seed);
     ScratchFolder database = workspace_.NewFolder();
     ImportSource(*plan_.source, database.path());
-    return Start(std::move(database), state.maker, {}, kSeed, {});
+    return Start(std::move(database), state.maker, {}, seed, {});
   }();
   launched.driver->OpenAndWarm();
   launched.driver->AwaitWarm();
@@ -36,6 +35,20 @@ void Launcher::Load(size_t index) {
 
 void Launcher::Adopt(size_t state, const Launched& finished) {
   workspace_.AddLoad(plan_.states[state].id, finished.database.path());
+  // A state has the luck of the one that it was made from.
+  const std::optional<size_t> start = plan_.states[state].maker.start;
+  used_by_[state] = start ? used_by_[*start] : std::set<const Case*>();
+  std::erase_if(used_by_[state], [&](const Case* user) { return !user->renewed.contains(state); });
+}
+
+void Launcher::NoteUse(const Case& subject) {
+  for (const size_t state : subject.renewed) used_by_[state].insert(&subject);
+}
+
+void Launcher::DropUsed(const Case& subject) {
+  for (const size_t state : subject.renewed) {
+    if (used_by_[state].contains(&subject)) workspace_.DropLoad(plan_.states[state].id);
+  }
 }
 
 Launched Launcher::Launch(const Work& work, const Arm& arm, uint64_t seed,

@@ -144,7 +144,8 @@ class ProfilePass : public TrialWatcher {
     if (duration_) trial.more_flags["duration"] = fmt::format("{:f}", *duration_);
     for (auto& entry : parts_) {
       entry.second.Try([&] {
-        if (const auto start = order_.subject.tasks[entry.first].start) launcher.Load(*start);
+        if (const auto start = order_.subject.tasks[entry.first].start)
+          launcher.Load(*start, trial.Seed());
         trial.arms.push_back(entry.first);
       });
     }

@@ -25,6 +25,7 @@ class Runner {
     for (const Case& subject : plan.cases) {
       tallies_.emplace_back(plan.manifest, subject.Seconds())
           .Resume(earlier[{subject.step, subject.condition}]);
+      if (tallies_.back().trials() > 0) launcher.NoteUse(subject);
     }
   }
 
@@ -48,16 +49,29 @@ class Runner {
   void RunNextTrial(const Case& subject, Tally& tally) {
     Trial trial{plan_, subject, tally.NextNumber(), tally.NextOrder(random_)};
     std::vector<Measurement> measurements;
+    double load_seconds_each = 0;
     const MeasurementSink sink = [&](const Measurement& measurement,
                                      const std::optional<CellDetail>& detail) {
-      Store(measurements.emplace_back(measurement), detail);
+      measurements.push_back(measurement);
+      measurements.back().wall_seconds += load_seconds_each;
+      Store(measurements.back(), detail);
     };
+    launcher_.DropUsed(subject);
+    const Stopwatch loading;
+    const int64_t loads_before = loads_;
     std::erase_if(trial.arms, [&](size_t arm) {
       Measurement failed = BlankMeasurement(trial, arm);
-      failed.error = LoadFor(subject.tasks[arm]);
+      failed.error = LoadFor(subject.tasks[arm], trial.Seed());
       if (failed.error) sink(failed, {});
       return failed.error.has_value();
     });
+    launcher_.NoteUse(subject);
+    // Loads that every trial needs are part of what one more would cost.
+    if (!subject.renewed.empty() && !trial.arms.empty()) {
+      load_seconds_each = loading.Seconds() / trial.arms.size();
+    } else if (loads_ > loads_before) {
+      folder_.Append(Overhead{"load", loading.Seconds()});
+    }
     const Real width = tally.half_width();
     Show(fmt::format("{}, trial {}{}", subject.Name(), tally.trials() + 1,
                      width ? fmt::format(" (±{:.1f}% so far)", *width * 100) : ""));
@@ -66,17 +80,16 @@ class Runner {
   }
 
   // Returns why the state that the task starts from cannot be had, if so.
-  std::optional<std::string> LoadFor(const Task& task) {
+  std::optional<std::string> LoadFor(const Task& task, uint64_t seed) {
     if (!task.start || launcher_.Has(*task.start)) return {};
     const State& state = plan_.states[*task.start];
     if (!load_errors_.contains(state.id)) {
       Show(state.imported ? "cloning the database and sampling its keys"
                           : fmt::format("loading with {} on {}", state.maker.invocation.benchmark,
                                         task.release));
-      const Stopwatch watch;
-      if (const auto error = FailureOf([&] { launcher_.Load(*task.start); }))
+      ++loads_;
+      if (const auto error = FailureOf([&] { launcher_.Load(*task.start, seed); }))
         load_errors_[state.id] = "its load failed: " + *error;
-      folder_.Append(Overhead{"load", watch.Seconds()});
     }
     return load_errors_.contains(state.id) ? std::optional(load_errors_[state.id]) : std::nullopt;
   }
@@ -112,6 +125,7 @@ class Runner {
   std::set<std::tuple<std::string, std::string, std::string>> detailed_;
   TextMap load_errors_;
   std::map<std::string, bool> flag_was_used_;
+  int64_t loads_ = 0;
   int64_t failures_ = 0;
 };
 

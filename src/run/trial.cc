@@ -36,10 +36,9 @@ struct Entrant {
 
 void Launch(const Trial& trial, Launcher& launcher, Entrant& entrant) {
   const Task& task = trial.subject.tasks[entrant.arm];
-  // Every arm draws the same keys.
-  const uint64_t seed = StableHash(fmt::format("{} {}", trial.subject.Name(), trial.number));
+
   entrant.launched.emplace(
-      launcher.Launch(task, trial.plan.manifest.arms[entrant.arm], seed, trial.more_flags));
+      launcher.Launch(task, trial.plan.manifest.arms[entrant.arm], trial.Seed(), trial.more_flags));
 }
 
 void AwaitReady(const Trial& trial, Entrant& entrant) {
@@ -85,7 +84,7 @@ void TakeTurns(std::list<Entrant>& entrants, double slice_seconds, std::mt19937_
 void Collect(const Trial& trial, Launcher& launcher, Entrant& entrant) {
   if (trial.watcher != nullptr) trial.watcher->AfterTiming(entrant.arm);
   const std::optional<size_t> state = trial.subject.tasks[entrant.arm].leaves;
-  const bool adopt = state && !launcher.Has(*state);
+  const bool adopt = state && launcher.Wants(*state);
   SteeredDriver& driver = *entrant.launched->driver;
   driver.Thaw();
   Result result = driver.Finish(adopt);
@@ -125,6 +124,8 @@ void RunTogether(const Trial& trial, std::span<const size_t> arms, Launcher& lau
 }
 
 }  // namespace
+
+uint64_t Trial::Seed() const { return StableHash(fmt::format("{} {}", subject.Name(), number)); }
 
 Measurement BlankMeasurement(const Trial& trial, size_t arm) {
   return {.step = trial.subject.step,

@@ -24,6 +24,8 @@ struct Trial {
   std::vector<size_t> arms;  // Those that take part, in the order that they start.
   TextMap more_flags;
   TrialWatcher* watcher = nullptr;
+
+  uint64_t Seed() const;  // Every arm draws the same keys.
 };
 
 // Gets each arm's measurement as soon as it is final. A failed arm has no detail.

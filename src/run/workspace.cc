@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <sys/stat.h>
 #include <utility>
 
 #include "records/error.h"
@@ -14,6 +15,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kWorkspaceMark = "ROCKSBENCH";
+
+fs::path NearestExisting(const fs::path& path) {
+  fs::path existing = fs::absolute(path);
+  while (!fs::exists(existing)) existing = existing.parent_path();
+  return existing;
+}
 
 Descriptor ClaimWorkspace(const fs::path& root) {
   std::error_code error;
@@ -78,17 +85,24 @@ ScratchFolder Workspace::NewWalFolder(const fs::path& wal_dir) {
   return ScratchFolder(wal_root / std::to_string(++folders_made_));
 }
 
+fs::path Workspace::Shelf() const { return root_ / (keep_ ? "kept" : "scratch"); }
+
 std::optional<fs::path> Workspace::FindLoad(const std::string& id) const {
-  for (const char* shelf : {"kept", "scratch"}) {
-    if (fs::exists(root_ / shelf / id)) return root_ / shelf / id;
-  }
+  if (fs::exists(Shelf() / id)) return Shelf() / id;
+  if (!dropped_.contains(id) && fs::exists(root_ / "kept" / id)) return root_ / "kept" / id;
   return {};
 }
 
 void Workspace::AddLoad(const std::string& id, const fs::path& database) {
+  DropLoad(id);
   // Synced first, so that a load under its name is whole even after a power cut.
   Sync();
-  fs::rename(database, root_ / (keep_ ? "kept" : "scratch") / id);
+  fs::rename(database, Shelf() / id);
+}
+
+void Workspace::DropLoad(const std::string& id) {
+  dropped_.insert(id);
+  if (fs::exists(Shelf() / id)) fs::rename(Shelf() / id, NewFolder().path());
 }
 
 void Workspace::Sync() const { syncfs(lock_.number()); }
@@ -111,9 +125,18 @@ void CloneDatabase(const fs::path& from, const fs::path& to) {
 }
 
 int64_t FreeBytes(const fs::path& path) {
-  fs::path existing = fs::absolute(path);
-  while (!fs::exists(existing)) existing = existing.parent_path();
-  return static_cast<int64_t>(fs::space(existing).available);
+  return static_cast<int64_t>(fs::space(NearestExisting(path)).available);
+}
+
+bool CanLink(const fs::path& database, const fs::path& folder) {
+  struct statx from {
+  }, to{};
+  statx(AT_FDCWD, (database / "CURRENT").c_str(), 0, STATX_UID | STATX_MNT_ID, &from);
+  statx(AT_FDCWD, NearestExisting(folder).c_str(), 0, STATX_MNT_ID, &to);
+  const auto mount = [](const struct statx& file) {
+    return std::tuple(file.stx_mnt_id, file.stx_dev_major, file.stx_dev_minor);
+  };
+  return mount(from) == mount(to) && (geteuid() == 0 || geteuid() == from.stx_uid);
 }
 
 }  // namespace rocksbench

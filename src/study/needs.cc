@@ -30,6 +30,39 @@ int64_t CaseMemory(const Case& trial_case) {
   return AtOnce(trial_case, [](const Task& task) { return task.assessment.memory_bytes; });
 }
 
+// What a plan takes, as estimates.
+struct Needs {
+  double load_seconds = 0;   // Loads that are made once, and that no measured step leaves.
+  double round_seconds = 0;  // One trial of every case.
+  int64_t disk_bytes = 0;
+  int64_t memory_bytes = 0;
+  std::set<size_t> renewed;
+};
+
+Needs NeedsOf(const Plan& plan, const Disk& disk) {
+  Needs needs;
+  std::set<size_t> left_by_steps;
+  for (const Case& trial_case : plan.cases) {
+    needs.round_seconds += trial_case.Seconds();
+    needs.memory_bytes = std::max(needs.memory_bytes, CaseMemory(trial_case));
+    needs.disk_bytes = std::max(needs.disk_bytes, AtOnce(trial_case, CloneBytes));
+    needs.renewed.insert(trial_case.renewed.begin(), trial_case.renewed.end());
+    for (const Task& task : trial_case.tasks) {
+      if (task.leaves) left_by_steps.insert(*task.leaves);
+    }
+  }
+  for (size_t index = 0; index < plan.states.size(); ++index) {
+    const bool renewed = needs.renewed.contains(index);
+    if (disk.kept.contains(index) && !renewed) continue;
+    const State& state = plan.states[index];
+    const Assessment& maker = state.maker.assessment;
+    if (state.imported ? !disk.links_source : maker.rewrites) needs.disk_bytes += maker.disk_bytes;
+    if (!left_by_steps.contains(index))
+      (renewed ? needs.round_seconds : needs.load_seconds) += maker.seconds;
+  }
+  return needs;
+}
+
 std::string EffortText(const Plan& plan, const Needs& needs) {
   const Effort& effort = plan.effort;
   const auto taking = [&](int64_t trials) {
@@ -47,25 +80,6 @@ std::string EffortText(const Plan& plan, const Needs& needs) {
 
 }  // namespace
 
-Needs NeedsOf(const Plan& plan) {
-  Needs needs;
-  std::set<size_t> left_by_steps;
-  for (const Case& trial_case : plan.cases) {
-    needs.round_seconds += trial_case.Seconds();
-    needs.memory_bytes = std::max(needs.memory_bytes, CaseMemory(trial_case));
-    needs.disk_bytes = std::max(needs.disk_bytes, AtOnce(trial_case, CloneBytes));
-    for (const Task& task : trial_case.tasks) {
-      if (task.leaves) left_by_steps.insert(*task.leaves);
-    }
-  }
-  for (size_t state = 0; state < plan.states.size(); ++state) {
-    const Assessment& maker = plan.states[state].maker.assessment;
-    if (maker.rewrites && !plan.states[state].imported) needs.disk_bytes += maker.disk_bytes;
-    if (!left_by_steps.contains(state)) needs.load_seconds += maker.seconds;
-  }
-  return needs;
-}
-
 bool FitsInMemoryTogether(const Case& trial_case, const Machine& machine) {
   constexpr double kUsableShare = 0.8;
   double bytes = 0;
@@ -77,13 +91,13 @@ bool FitsInMemoryTogether(const Case& trial_case, const Machine& machine) {
   return bytes <= kUsableShare * machine.memory_bytes;
 }
 
-std::string Shortage(const Plan& plan, int64_t free_disk_bytes) {
-  const Needs needs = NeedsOf(plan);
-  if (needs.disk_bytes > free_disk_bytes) {
+std::string Shortage(const Plan& plan, const Disk& disk) {
+  const Needs needs = NeedsOf(plan, disk);
+  if (needs.disk_bytes > disk.free_bytes) {
     return fmt::format(
         "this plan needs about {} of disk, but {} is free. Lower num, or name a larger disk with "
         "--db-dir.",
-        FormatBytes(needs.disk_bytes), FormatBytes(free_disk_bytes));
+        FormatBytes(needs.disk_bytes), FormatBytes(disk.free_bytes));
   }
   if (needs.memory_bytes > plan.manifest.machine.memory_bytes) {
     return fmt::format(
@@ -93,7 +107,7 @@ std::string Shortage(const Plan& plan, int64_t free_disk_bytes) {
   return "";
 }
 
-std::string DescribePlan(const Plan& plan, int64_t free_disk_bytes) {
+std::string DescribePlan(const Plan& plan, const Disk& disk) {
   const Manifest& manifest = plan.manifest;
   std::string text = manifest.title.empty() ? "" : manifest.title + "\n\n";
   text += "Arms (the first is the baseline)\n";
@@ -132,14 +146,18 @@ std::string DescribePlan(const Plan& plan, int64_t free_disk_bytes) {
     }
     text += '\n';
   }
-  const Needs needs = NeedsOf(plan);
+  const Needs needs = NeedsOf(plan, disk);
   text += fmt::format(
-      "\nTime    {}\nDisk    about {}, with {} loaded database{}; {} is free\nMemory  about {} of "
+      "\nTime    {}\nDisk    about {}, with {} loaded database{}{}; {} is free\nMemory  about {} "
+      "of "
       "{}\n",
       EffortText(plan, needs), FormatBytes(needs.disk_bytes), plan.states.size(),
-      plan.states.size() == 1 ? "" : "s", FormatBytes(free_disk_bytes),
-      FormatBytes(needs.memory_bytes), FormatBytes(manifest.machine.memory_bytes));
-  if (const std::string shortage = Shortage(plan, free_disk_bytes); !shortage.empty()) {
+      plan.states.size() == 1 ? "" : "s",
+      needs.renewed.empty() ? ""
+                            : fmt::format(" ({} made anew for each trial)", needs.renewed.size()),
+      FormatBytes(disk.free_bytes), FormatBytes(needs.memory_bytes),
+      FormatBytes(manifest.machine.memory_bytes));
+  if (const std::string shortage = Shortage(plan, disk); !shortage.empty()) {
     text += fmt::format("\nIt would be refused here: {}\n", shortage);
   }
   return text;

@@ -5,23 +5,21 @@
 // What a plan takes, as estimates.
 namespace rocksbench {
 
-struct Needs {
-  double load_seconds = 0;   // Loads that no measured step leaves.
-  double round_seconds = 0;  // One trial of every case.
-  int64_t disk_bytes = 0;
-  int64_t memory_bytes = 0;
+// Where the databases will go.
+struct Disk {
+  int64_t free_bytes = 0;
+  bool links_source = true;  // The files of --from-db can be hard-linked there, not copied.
+  std::set<size_t> kept;     // The states that an earlier run left there.
 };
-
-Needs NeedsOf(const Plan& plan);
 
 // Whether the processes and, in the page cache, their files leave room to spare.
 bool FitsInMemoryTogether(const Case& trial_case, const Machine& machine);
 
 // Why this machine cannot run it, and the remedy; empty when it can.
-std::string Shortage(const Plan& plan, int64_t free_disk_bytes);
+std::string Shortage(const Plan& plan, const Disk& disk);
 
 // What --dry-run prints.
-std::string DescribePlan(const Plan& plan, int64_t free_disk_bytes);
+std::string DescribePlan(const Plan& plan, const Disk& disk);
 
 // A run goes past a budget that the user did not ask for until each case has this many trials.
 inline constexpr int64_t kFewestTrials = 3;

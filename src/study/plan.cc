@@ -45,7 +45,10 @@ class Planner {
         AddTasks(arm, condition);
     }
     if (plan_.manifest.arms.empty()) throw InputError("no arm can run. {}", plan_.notes.back());
-    for (Case& trial_case : plan_.cases) Schedule(trial_case);
+    for (Case& trial_case : plan_.cases) {
+      Schedule(trial_case);
+      FindRenewedStates(trial_case);
+    }
     Identify();
     return plan_;
   }
@@ -144,7 +147,9 @@ class Planner {
     const std::string id =
         HashText({maker.release, driver.release, driver.build, start, maker.assessment.state_key});
     const auto [known, added] = state_by_id_.try_emplace(id, plan_.states.size());
-    if (added) plan_.states.push_back({id, maker, imported});
+    const bool varies =
+        !maker.assessment.repeatable || (maker.start && plan_.states[*maker.start].varies);
+    if (added) plan_.states.push_back({id, maker, imported, varies});
     return known->second;
   }
 
@@ -180,6 +185,18 @@ class Planner {
       trial_case.whole_reason = "its arms and their data do not fit in memory together";
     }
     trial_case.takes_turns = trial_case.whole_reason.empty();
+  }
+
+  void FindRenewedStates(Case& trial_case) const {
+    std::map<size_t, size_t> arms_from;
+    for (const Task& task : trial_case.tasks) {
+      for (auto state = task.start; state; state = plan_.states[*state].maker.start)
+        ++arms_from[*state];
+    }
+    for (const auto& [state, arms] : arms_from) {
+      if (plan_.states[state].varies && arms < trial_case.tasks.size())
+        trial_case.renewed.insert(state);
+    }
   }
 
   // Leaves out the effort and the way of judging, which change no measurement.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "records/protocol.h"
@@ -20,6 +21,7 @@ struct State {
   std::string id;  // Equal, also between runs, only for the same release, shape and size.
   Work maker;
   bool imported = false;  // Its maker starts from a copy of the user's database.
+  bool varies = false;    // Making it again gives a tree of another shape.
 };
 
 // One arm's part in a case.
@@ -31,6 +33,9 @@ struct Task : Work {
 struct Case {
   std::string step, condition;
   std::vector<Task> tasks;  // One for each arm.
+  // The states that vary and that only some of the arms come from. Luck in their shapes does not
+  // cancel in a ratio, so each trial needs new ones for the interval to include it.
+  std::set<size_t> renewed;
   bool takes_turns = false;
   std::string whole_reason;
 

@@ -38,6 +38,14 @@ TEST(LogSummary, AddsEachOpeningsLastDump) {
   EXPECT_EQ(summary.stall_causes.at(0).stalls, 6);
 }
 
+TEST(LogSummary, LeavesOutTheStallTimeThatRocksDb89Corrupts) {
+  ParsedDocument log{.kind = "log"};
+  AddDump(log, 1, 1);
+  log.db_stats.back().cumulative.stall_seconds = 1.7e9;
+  EXPECT_EQ(SummariseLog(log)->stall_seconds, std::nullopt);
+  EXPECT_EQ(SummariseLog(log)->stall_causes.at(0).stalls, 1);
+}
+
 TEST(LogSummary, PrefersJobsOnlyWhereTheyCoverTheTables) {
   ParsedDocument log{.kind = "log"};
   log.jobs = {{.time = "2024-01-05T10:00:02.000000",

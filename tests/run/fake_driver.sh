@@ -2,11 +2,17 @@
 # Speaks the driver's protocol without measuring, and logs each command to $FAKE_LOG.
 # An arm's env sets ARM, its RATE, and a FAULT that strikes while the file $FAKE_LOG.faulty exists.
 [[ $1 == --steer ]] || exec "$REAL_DRIVER" "$@"
-for flag; do [[ $flag == --seed=* ]] && seed=${flag#*=}; done
+for flag; do
+  [[ $flag == --seed=* ]] && seed=${flag#*=}
+  [[ $flag == --db=* ]] && db=${flag#*=}
+done
 [[ -e $FAKE_LOG.faulty ]] || FAULT=
 
 log() { echo "${ARM:-load} $1 ${2:--} $$ $seed" >>"$FAKE_LOG"; }
 log start
+# A database holds the ids of the processes that wrote it.
+[[ -e $db/writers ]] && log tree "$(paste -sd, "$db/writers")"
+echo $$ >>"$db/writers"
 echo "{\"type\":\"hello\",\"protocol\":$([[ $FAULT == protocol ]] && echo 99 || echo 2),\"pid\":$$}"
 slices=3
 while read -r verb argument; do

@@ -3,6 +3,7 @@
 #include "records/proc.h"
 #include "run/files.h"
 #include "run/steered_driver.h"
+#include "run/workspace.h"
 #include "run_fixture.h"
 
 namespace rocksbench::test {
@@ -136,6 +137,11 @@ TEST_F(OwnData, IsMeasuredWithItsOwnOptionsAndKeysAndStaysByteForByte) {
   EXPECT_EQ(run.measurements[0].result->ops, 3000);
   EXPECT_EQ(run.measurements.back().result->found, 5000);
   EXPECT_EQ(run.details[0].context.options.at("table.block_size"), "2048");
+}
+
+TEST_F(OwnData, CanBeLinkedOnlyWithinItsFileSystem) {
+  EXPECT_TRUE(CanLink(dir_ / "user/db", dir_ / "not/made/yet"));
+  EXPECT_FALSE(CanLink(dir_ / "user/db", "/proc"));
 }
 
 TEST_F(OwnData, WhatCannotBeOpenedIsRefusedWithTheReason) {

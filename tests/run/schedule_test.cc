@@ -42,6 +42,15 @@ class Fake : public RunTest {
     return lines;
   }
 
+  // The first letter of each command.
+  std::string Verbs() const {
+    std::string verbs;
+    for (const Logged& line : Log("")) {
+      if (line.verb != "tree") verbs += line.verb[0];
+    }
+    return verbs;
+  }
+
   // The arms that got a command, three to a string.
   Args Orders(const std::string& verb) const {
     Args orders;
@@ -55,9 +64,7 @@ class Fake : public RunTest {
 
 TEST_F(Fake, ArmsAreAllWarmBeforeTheyTakeShuffledTurns) {
   const Json report = Measure("s.toml --trials 6");
-  std::string verbs;
-  for (const Logged& line : Log("")) verbs += line.verb[0];
-  EXPECT_THAT(verbs, testing::MatchesRegex("(s{3}[ow]{6}r{9}f{3}){6}"));
+  EXPECT_THAT(Verbs(), testing::MatchesRegex("(s{3}[ow]{6}r{9}f{3}){6}"));
   std::set<std::string> distinct;
   for (std::string order : Orders("run")) {
     distinct.insert(order);
@@ -89,11 +96,76 @@ TEST_F(Fake, EachTrialHasFreshProcessesOneKeySequenceAndABalancedStartOrder) {
   EXPECT_EQ(Stored().overheads.size(), 1);  // One load served them all.
 }
 
+// Its two arms have databases of their own.
+class OwnTrees : public Fake {
+ protected:
+  void WriteSteps(const std::string& steps) const {
+    WriteFile(dir_ / "s.toml", "steps = [" + steps + R"(]
+arm = [{name = "a", release = "fake", env = {ARM = "a"}},
+       {name = "b", release = "fake", env = {ARM = "b"}, bloom_bits = 5}])");
+  }
+
+  // For each tree that `writers` processes made, how many measurements started from what its
+  // first writer made.
+  std::multiset<int> Uses(int writers) const {
+    std::map<std::string, int> uses;
+    for (const Logged& line : Log("tree")) {
+      const Args ids = Split(line.argument, ',');
+      if (std::ssize(ids) == writers) ++uses[ids[0]];
+    }
+    std::multiset<int> counts;
+    for (const auto& [id, count] : uses) counts.insert(count);
+    return counts;
+  }
+
+  int Loads() const {
+    return std::ranges::count_if(Split(ReadFile(dir_ / "log"), '\n'), [](const std::string& line) {
+      return line.starts_with("load start");
+    });
+  }
+};
+
+TEST_F(OwnTrees, AnOrderedLoadServesEveryTrial) {
+  WriteSteps("'readrandom'");
+  Measure("s.toml --trials 3");
+  EXPECT_THAT(Uses(1), ElementsAre(3, 3));
+}
+
+TEST_F(OwnTrees, ARandomLoadServesOneTrialOfEachStep) {
+  WriteSteps("{benchmark = 'fillrandom', measure = false}, 'readrandom', 'fwdrange'");
+  Measure("s.toml --trials 3");
+  EXPECT_THAT(Uses(1), ElementsAre(2, 2, 2, 2, 2, 2));
+}
+
+TEST_F(OwnTrees, MeasuredStepsLeaveNewOnesWithoutALoad) {
+  WriteSteps("'fillrandom', 'overwrite', 'readrandom'");
+  Measure("s.toml --trials 3");
+  EXPECT_THAT(Uses(1), ElementsAre(1, 1, 1, 1, 1, 1));
+  EXPECT_THAT(Uses(2), ElementsAre(1, 1, 1, 1, 1, 1));
+  EXPECT_EQ(Loads(), 0);
+}
+
+TEST_F(OwnTrees, NoStepMeetsATreeTwiceInWhateverOrderTheTrialsCome) {
+  WriteSteps("'fillrandom', 'overwrite', 'readrandom'");
+  Measure("s.toml --precision 5%");
+  for (const int writers : {1, 2})
+    EXPECT_THAT(Uses(writers), testing::AllOf(testing::SizeIs(20), testing::Each(1)));
+}
+
+TEST_F(OwnTrees, AKeptOneServesNoSecondTrialAndOutlastsARunThatKeepsNone) {
+  WriteSteps("{benchmark = 'fillrandom', measure = false}, 'readrandom'");
+  Measure("s.toml --trials 1 --keep-db");
+  Measure("s.toml --trials 2 --keep-db --resume");
+  Measure("s.toml --trials 3 --db-dir . --resume");
+  EXPECT_THAT(Uses(1), ElementsAre(1, 1, 1, 1, 1, 1));
+  fs::remove_all(Out());
+  Measure("s.toml --trials 1 --keep-db");
+  EXPECT_EQ(Loads(), 6);
+}
+
 TEST_F(Fake, TheWholeScheduleRunsOneArmAtATime) {
   Measure("s.toml --trials 2 --schedule whole");
-  std::string verbs;
-  for (const Logged& line : Log("")) verbs += line.verb[0];
-  EXPECT_THAT(verbs, testing::MatchesRegex("(sowrf){6}"));
+  EXPECT_THAT(Verbs(), testing::MatchesRegex("(sowrf){6}"));
   EXPECT_EQ(Log("run")[0].argument, "0");
   EXPECT_EQ(Stored().measurements[0].schedule, "whole");
 }

@@ -121,6 +121,19 @@ TEST(Plan, ArmsShareALoadUnlessTheyShapeTheFiles) {
   EXPECT_EQ(loads("compression_per_level=none:none:none:lz4,lz4"), 2);
 }
 
+TEST(Plan, TreesThatVaryAreRenewedUnlessAllArmsShareThem) {
+  const auto renewed = [](const std::string& steps, const std::string& vary, const Args& set = {}) {
+    return Requested({.steps = {steps}, .set = set, .vary = {vary}}).cases.back().renewed.size();
+  };
+  EXPECT_EQ(renewed("fillseq,readrandom", "bloom_bits=0,10"), 0);
+  EXPECT_EQ(renewed("fillseq,readrandom", "bloom_bits=0,10", {"threads=2"}), 2);
+  EXPECT_EQ(renewed("readrandom", "bloom_bits=0,10", {"compaction_style=universal"}), 2);
+  EXPECT_EQ(renewed("overwrite,readrandom", "mmap_read=0,1"), 0);
+  EXPECT_EQ(renewed("overwrite,readrandom", "bloom_bits=0,10"), 2);  // Not the fills before them.
+  EXPECT_EQ(renewed("fillrandom,overwrite,readrandom", "bloom_bits=0,10"), 4);
+  EXPECT_EQ(renewed("fillrandom,overwrite,readrandom", "benchmark_write_rate_limit=1G,1G"), 0);
+}
+
 TEST(Plan, ALoadWritesEveryKeyWhateverTheStepsCount) {
   const Plan plan = Requested({.steps = {"overwrite"}, .set = {"writes=10", "rate=5"}});
   EXPECT_EQ(plan.states[0].maker.invocation.benchmark, "fillseq");
@@ -159,11 +172,26 @@ TEST(Plan, StepsThatWaitOrDoNotFitRunWhole) {
 
 TEST(Plan, WhatCannotFitIsNamedButStillDescribed) {
   const Plan plan = Requested({.set = {"num=4000M"}});
-  EXPECT_THAT(Shortage(plan, int64_t{100} << 30), HasSubstr("of disk"));
-  EXPECT_THAT(DescribePlan(plan, 0), HasSubstr("TiB"));
-  EXPECT_THAT(Shortage(Requested({.set = {"num=400M", "cache_size=100GiB"}}), INT64_MAX),
+  EXPECT_THAT(Shortage(plan, {int64_t{100} << 30}), HasSubstr("of disk"));
+  EXPECT_THAT(DescribePlan(plan, {}), HasSubstr("TiB"));
+  EXPECT_THAT(Shortage(Requested({.set = {"num=400M", "cache_size=100GiB"}}), {INT64_MAX}),
               HasSubstr("of memory"));
-  EXPECT_EQ(Shortage(Requested({}), int64_t{100} << 30), "");
+  EXPECT_EQ(Shortage(Requested({}), {int64_t{100} << 30}), "");
+}
+
+TEST(Plan, TheDiskMustHoldWhatIsNeitherKeptNorLinked) {
+  const Plan loaded = Requested({.steps = {"readrandom"}});
+  EXPECT_THAT(Shortage(loaded, {1000}), HasSubstr("of disk"));
+  EXPECT_EQ(Shortage(loaded, {.free_bytes = 1000, .kept = {0}}), "");
+  // A kept load makes no room for the clones that rewrite it.
+  EXPECT_THAT(Shortage(Requested({.steps = {"overwrite"}}), {.free_bytes = 1000, .kept = {0}}),
+              HasSubstr("of disk"));
+
+  const Plan own = PlanOf(RequestedStudy({.steps = {"readrandom"}, .own_data = true}),
+                          {.machine = kMachine, .source = Source{.bytes = 5 << 20}});
+  EXPECT_EQ(Shortage(own, {1000}), "");
+  EXPECT_THAT(Shortage(own, {.free_bytes = 1000, .links_source = false}),
+              HasSubstr("5.00 MiB of disk"));
 }
 
 TEST(Plan, FormulasSeeTheMachineVariablesAndOtherFlags) {

@@ -273,6 +273,7 @@ Benchmark LoadStep() {
   step.info.starts_empty = true;
   step.info.shaped_by = {"threads"};
   step.foreground = {"inserter", Drive<Filler<LoadWork>>};
+  step.ascending = true;
   step.prepare = nullptr;
   step.data_bytes = RowBytes;
   step.seconds = [](const Settings& settings) {

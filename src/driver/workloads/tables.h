@@ -186,6 +186,7 @@ Benchmark Loading(const char* help) {
                    .leaves_state = true,
                    .provides = Schema::kLoader},
           .foreground = {"loader", Drive<TableLoader<Schema>>, nullptr, 1},
+          .ascending = true,
           .check = [](Job& job) { CheckRowCounts(job.store, Schema::Tables(job.settings)); },
           .data_bytes = Schema::DataBytes,
           .seconds = [](const Settings& settings) { return settings.Number("num") * 1e-6; }};

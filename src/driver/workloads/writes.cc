@@ -62,6 +62,7 @@ std::vector<Benchmark> WriteBenchmarks() {
   return {
       {.info = fill("fillseq", "Writes every key in order. Threads split the range.", false),
        .foreground = {"writer", Drive<Writer<kPut, AscendingOrder>>},
+       .ascending = true,
        .seconds = FillSeconds},
       {.info =
            fill("fillrandom",
