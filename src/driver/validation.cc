@@ -26,7 +26,8 @@ void RequireConsistentWorkload(const Settings& settings) {
   }
 }
 
-// Only RocksDB knows which of its options go together, so it opens an empty database in memory.
+// Only RocksDB knows which of its options go together. It vets them before it makes a database's
+// folder, so it is given one that cannot be made.
 void RequireOpenable(const Settings& settings) {
   static std::set<std::string> accepted;
   std::string options;
@@ -37,16 +38,16 @@ void RequireOpenable(const Settings& settings) {
     }
   }
   if (accepted.contains(options)) return;
-  const std::unique_ptr<rocksdb::Env> memory(rocksdb::NewMemEnv(rocksdb::Env::Default()));
+
   // The plan may be meant for a larger machine than this one.
   const int64_t cache_size = std::min<int64_t>(settings.Int("cache_size"), 1 << 20);
   try {
     const Store store(settings.With({{"cache_size", std::to_string(cache_size)},
                                      {"wal_dir", ""},
                                      {"num_column_families", "1"}}),
-                      "/check", memory.get());
+                      "/dev/null/check", rocksdb::Env::Default());
   } catch (const RunError&) {
-    // The options passed; the in-memory file system lacks something, such as mmap.
+    // The options passed.
   }
   accepted.insert(options);
 }
