@@ -1,5 +1,6 @@
 #include "analysis/differences.h"
 
+#include <algorithm>
 #include "analysis/wording.h"
 
 namespace rocksbench {
@@ -37,7 +38,7 @@ void ForEachChange(const TextMap& before, const TextMap& after, auto&& visit) {
 std::vector<Difference> FindDifferences(std::span<const Comparison> comparisons) {
   struct Found {
     std::map<size_t, const std::string*> arms;  // By their place in the plan.
-    std::vector<std::string> steps;
+    std::vector<std::string> steps, conditions;
   };
   enum Rank { kBuild, kChanged, kOneSided };
   std::map<std::tuple<Rank, std::string, OptionalValue, OptionalValue>, Found> found;
@@ -53,19 +54,26 @@ std::vector<Difference> FindDifferences(std::span<const Comparison> comparisons)
         entry.arms[i] = &cell.arm;
         if (entry.steps.empty() || entry.steps.back() != cell.step)
           entry.steps.push_back(cell.step);
+        if (std::ranges::count(entry.conditions, cell.condition) == 0)
+          entry.conditions.push_back(cell.condition);
       };
       ForEachChange(BuildFacts(baseline->context), BuildFacts(cell.detail->context), note);
       rank = kChanged;
       ForEachChange(baseline->context.options, cell.detail->context.options, note);
     }
   }
-  std::vector<Difference> differences;
+  std::multimap<std::tuple<Rank, std::string, size_t>, Difference> by_first_arm;
   for (auto& [key, entry] : found) {
     const auto& [rank, name, before, after] = key;
-    differences.push_back(
-        {rank == kBuild ? "build" : "option", name, before, after, {}, std::move(entry.steps)});
-    for (const auto& [place, arm] : entry.arms) differences.back().arms.push_back(*arm);
+    Difference difference{
+        rank == kBuild ? "build" : "option", name, before, after, {}, std::move(entry.steps),
+        std::move(entry.conditions)};
+    for (const auto& [place, arm] : entry.arms) difference.arms.push_back(*arm);
+    by_first_arm.emplace(std::tuple(rank, name, entry.arms.begin()->first), std::move(difference));
   }
+  std::vector<Difference> differences;
+  differences.reserve(by_first_arm.size());
+  for (auto& [key, difference] : by_first_arm) differences.push_back(std::move(difference));
   return differences;
 }
 

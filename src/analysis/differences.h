@@ -11,7 +11,8 @@ struct Difference {
   std::optional<std::string> baseline, value;  // Empty where the release has no such option.
   std::vector<std::string> arms;
   std::vector<std::string> steps;
-  ROCKSBENCH_FIELDS(kind, name, baseline, value, arms, steps)
+  std::vector<std::string> conditions;
+  ROCKSBENCH_FIELDS(kind, name, baseline, value, arms, steps, conditions)
 };
 
 // Builds first, then changed options, then the options that one side lacks.

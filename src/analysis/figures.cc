@@ -80,6 +80,7 @@ constexpr Figure kFigures[] = {
     {"cache_lookups_per_op", "lookups/op", kAmount, kPerOp<CacheLookups>},
     {"cache_hit_ratio", "cache hits", kShare,
      Quotient<kReads<&ReadStats::cache_hits>, CacheLookups>},
+    {"cache_capacity_bytes", "cache", kBytes, kReads<&ReadStats::cache_capacity_bytes>},
     {"data_block_hits_per_op", "data hits/op", kAmount,
      kPerOp<kReads<&ReadStats::data_block_hits>>},
     {"checksums_per_op", "checksums/op", kAmount, kPerOp<kReads<&ReadStats::checksums_verified>>},
@@ -170,6 +171,14 @@ bool CodecsDiffer(const Comparison& comparison) {
     if (!codecs.empty()) distinct.insert(std::move(codecs));
   }
   return distinct.size() > 1;
+}
+
+bool CacheSizesDiffer(const Comparison& comparison) {
+  std::set<double> sizes;
+  for (const Cell& cell : comparison.cells) {
+    if (const Real size = MeanOf(cell, "cache_capacity_bytes")) sizes.insert(*size);
+  }
+  return sizes.size() > 1;
 }
 
 std::map<std::string, double> MeanCounters(const Cell& cell) {

@@ -82,6 +82,7 @@ std::vector<LevelFigures> MeanLevels(const Cell& cell);
 
 // Whether some arm's files use other codecs than the baseline's.
 bool CodecsDiffer(const Comparison& comparison);
+bool CacheSizesDiffer(const Comparison& comparison);
 
 std::map<std::string, double> MeanCounters(const Cell& cell);
 

@@ -1,4 +1,5 @@
 #include "analysis/log_summary.h"
+#include "analysis/stall_remedy.h"
 
 #include <fmt/core.h>
 
@@ -16,6 +17,7 @@ struct LogSession {
   std::map<std::string, const CompactionStats*> tables;  // Each column family's last whole one.
   const DbStats* db_stats = nullptr;
   std::vector<const Job*> jobs;
+  std::vector<const Stall*> stalls;
 };
 
 // By column family, then by level.
@@ -40,13 +42,17 @@ std::map<int64_t, LogSession> SessionsOf(const ParsedDocument& document) {
   for (const DbStats& stats : document.db_stats) {
     if (stats.cumulative.ingest_bytes) sessions[stats.session].db_stats = &stats;
   }
-  for (const Job& job : document.jobs) sessions[job.session].jobs.push_back(&job);
+  for (const Job& job : document.jobs) {
+    // A LOG that has rolled may open with the bare end of a job.
+    if (job.write_bytes || job.column_family) sessions[job.session].jobs.push_back(&job);
+  }
+  for (const Stall& stall : document.stalls) sessions[stall.session].stalls.push_back(&stall);
   return sessions;
 }
 
 // Returns the bytes that users wrote, as far as they were flushed.
 Count AddJobs(const LogSession& session, LevelTotals& totals, LogSummary& summary) {
-  Count ingest;
+  Count ingest = 0;
   bool ingest_known = true;
   for (const Job* job : session.jobs) {
     const bool flush = job->kind == "flush";
@@ -105,49 +111,83 @@ void AddContents(const LogSession& session, bool current, LevelTotals& totals) {
   }
 }
 
-std::string StallRemedy(std::string_view cause) {
-  if (cause.starts_with("memtable")) {
-    return "Flushes fall behind: raise max_write_buffer_number or max_background_jobs.";
-  }
-  if (cause.starts_with("l0")) {
-    return "L0 is compacted too slowly: raise max_subcompactions, write_buffer_size or the "
-           "level0 triggers.";
-  }
-  if (cause.starts_with("pending")) {
-    return "Compaction falls behind: raise max_background_jobs, use a cheaper codec, or write "
-           "more slowly.";
-  }
-  if (cause.starts_with("write-buffer-manager")) return "Give the WriteBufferManager more memory.";
-  return "";
-}
-
-std::vector<StallCause> StallCausesOf(const ParsedDocument& document,
-                                      const std::map<int64_t, LogSession>& sessions) {
-  std::map<std::string, StallCause> by_name;
-  const auto add = [&](const CountMap& counters) {
-    for (const auto& [cause, count] : counters) AddKnown(by_name[cause].stalls, Count(count));
-  };
-  for (const auto& [number, session] : sessions) {
-    for (const auto& [family, table] : session.tables) add(table->stall_causes);
-    if (session.db_stats != nullptr) add(session.db_stats->stall_causes);
-  }
-  for (const Stall& stall : document.stalls) ++by_name[stall.cause].messages;
-  std::vector<StallCause> causes;
-  for (const auto& [name, cause] : by_name) {
-    if (cause.stalls > 0 || cause.messages > 0) {
-      causes.push_back({name, cause.stalls, cause.messages, StallRemedy(name)});
-    }
-  }
-  std::ranges::stable_sort(causes, std::greater(), [](const StallCause& cause) {
-    return std::max(cause.stalls.value_or(0), cause.messages);
-  });
-  return causes;
-}
-
 Real SecondsOf(const Text& time) {
   std::tm fields{};
   const char* fraction = time ? strptime(time->c_str(), "%Y-%m-%dT%H:%M:%S", &fields) : nullptr;
   return fraction == nullptr ? Real() : timegm(&fields) + std::strtod(fraction, nullptr);
+}
+
+// A dump counts the stalls since the opening, even those whose messages have rolled away.
+std::vector<StallCause> CountStalls(const std::map<int64_t, LogSession>& sessions) {
+  std::map<std::pair<Text, std::string>, StallCause> by_name;
+  for (const auto& [number, session] : sessions) {
+    const auto add = [&, number = number](const Text& family, const CountMap& counts) {
+      for (const auto& [cause, count] : counts) {
+        if (count <= 0) continue;
+        StallCause& total = by_name[{family, cause}];
+        total = {cause, family, total.stalls + count, "", number};
+      }
+    };
+    std::map<Text, Text> counted_until;
+    for (const auto& [family, table] : session.tables) {
+      add(table->column_family, table->stall_causes);
+      if (!table->stall_causes.empty()) counted_until[table->column_family] = table->time;
+    }
+    if (session.db_stats != nullptr) add({}, session.db_stats->stall_causes);
+    for (const Stall* stall : session.stalls) {
+      if (stall->time > counted_until[stall->column_family])
+        add(stall->column_family, {{stall->cause, 1}});
+    }
+  }
+  std::vector<StallCause> causes;
+  causes.reserve(by_name.size());
+  for (const auto& [name, cause] : by_name) causes.push_back(cause);
+  std::ranges::stable_sort(causes, std::greater(), &StallCause::stalls);
+  return causes;
+}
+
+// Only dumps tell for how long writes stalled.
+void AddStallTime(const LogSession& session, LogSummary& summary) {
+  const Text dumped = session.db_stats != nullptr ? session.db_stats->time : Text();
+  summary.stalls_after_dump += std::ranges::count_if(
+      session.stalls, [&](const Stall* stall) { return stall->time > dumped; });
+  if (session.db_stats == nullptr) return;
+  AddKnown(summary.uptime_seconds, session.db_stats->uptime_seconds);
+  AddKnown(summary.stall_seconds, session.db_stats->cumulative.stall_seconds);
+  if (!dumped) return;
+  Text last = dumped;
+  if (!session.jobs.empty()) last = std::max(last, session.jobs.back()->time);
+  if (!session.stalls.empty()) last = std::max(last, session.stalls.back()->time);
+  AddKnown(summary.seconds_after_dump,
+           Real(SecondsOf(last).value_or(0) - SecondsOf(dumped).value_or(0)));
+}
+
+std::optional<LogReads> ReadsOf(const ParsedDocument& document) {
+  for (auto block = document.statistics.rbegin(); block != document.statistics.rend(); ++block) {
+    const auto ticker = [&](const std::string& name) {
+      const auto found = block->tickers.find("rocksdb." + name);
+      return found == block->tickers.end() ? 0.0 : static_cast<double>(found->second);
+    };
+    const double lookups =
+        ticker("number.keys.read") + ticker("number.multiget.keys.read") + ticker("number.db.seek");
+    if (lookups == 0) continue;
+    const double hits = ticker("block.cache.data.hit");
+    LogReads reads{.lookups = static_cast<int64_t>(std::min(lookups, 9e18)),
+                   .data_block_hit_ratio = Divide(hits, hits + ticker("block.cache.data.miss"))};
+    if (const auto get = block->histograms.find("rocksdb.db.get.micros");
+        get != block->histograms.end()) {
+      constexpr double kMicrosPerNano = 1e-3;
+      reads.get_p50_ns = Divide(get->second.p50, kMicrosPerNano);
+      reads.get_p99_ns = Divide(get->second.p99, kMicrosPerNano);
+    }
+    std::map<std::string, int64_t> caches;
+    for (const BlockCache& cache : document.block_caches) {
+      if (cache.session == block->session) caches[cache.id] = cache.capacity_bytes.value_or(0);
+    }
+    for (const auto& [id, capacity] : caches) AddKnown(reads.cache_capacity_bytes, Count(capacity));
+    return reads;
+  }
+  return {};
 }
 
 // A job's bytes are spread evenly over the time that it ran.
@@ -190,7 +230,7 @@ std::vector<LogStretch> ActivityOf(const ParsedDocument& document) {
 
 std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
   const std::map<int64_t, LogSession> sessions = SessionsOf(document);
-  if (sessions.empty() && document.kind != "log") return {};
+  if (sessions.empty() && document.kind != "log" && !ReadsOf(document)) return {};
   LogSummary summary{.file = document.file, .rocksdb_version = document.rocksdb_version};
   LevelTotals totals;
   bool ingest_known = true;
@@ -210,9 +250,7 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
       summary.source = summary.source.value_or(source) == source ? source : "both";
       ingest_known &= ingest.has_value() || by_jobs + by_tables == 0;
     }
-    if (session.db_stats == nullptr) continue;
-    AddKnown(summary.uptime_seconds, session.db_stats->uptime_seconds);
-    AddKnown(summary.stall_seconds, session.db_stats->cumulative.stall_seconds);
+    AddStallTime(session, summary);
   }
   if (!ingest_known) summary.ingest_bytes.reset();
   // A quotient of two totals that are mostly rounding would mislead.
@@ -228,8 +266,14 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
     }
     if (!entry.levels.empty()) summary.column_families.push_back(std::move(entry));
   }
-  if (IsCorruptStallTime(summary.stall_seconds.value_or(0))) summary.stall_seconds.reset();
-  summary.stall_causes = StallCausesOf(document, sessions);
+  summary.stall_causes = CountStalls(sessions);
+  for (StallCause& cause : summary.stall_causes)
+    cause.remedy = StallRemedy(cause, summary, document);
+  if (IsCorruptStallTime(summary.stall_seconds.value_or(0)) ||
+      (summary.stall_seconds == 0 && summary.stalls_after_dump > 0)) {
+    summary.stall_seconds.reset();
+  }
+  summary.reads = ReadsOf(document);
   summary.activity = ActivityOf(document);
   return summary;
 }

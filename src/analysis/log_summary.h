@@ -13,10 +13,21 @@ struct FamilySummary {
 
 struct StallCause {
   std::string cause;
-  Count stalls;          // By RocksDB's counters, up to its last stats dump.
-  int64_t messages = 0;  // "Stalling writes" and "Stopping writes" lines.
+  Text column_family;  // Empty for a cause that stops them all.
+  int64_t stalls = 0;  // The last stats dump's count, and one for each message after it.
   std::string remedy;
-  ROCKSBENCH_FIELDS(cause, stalls, messages, remedy)
+  ROCKSBENCH_FIELDS(cause, column_family, stalls, remedy)
+
+  int64_t last_session = 0;
+};
+
+// From the last statistics in the file, which RocksDB prints only when they are switched on.
+struct LogReads {
+  int64_t lookups = 0;  // Keys that Get and MultiGet asked for, and seeks.
+  Real get_p50_ns, get_p99_ns;
+  Real data_block_hit_ratio;  // Compactions' lookups count too.
+  Count cache_capacity_bytes;
+  ROCKSBENCH_FIELDS(lookups, get_p50_ns, get_p99_ns, data_block_hit_ratio, cache_capacity_bytes)
 };
 
 struct LogStretch {
@@ -38,13 +49,16 @@ struct LogSummary {
   Real w_amp;             // write_bytes / ingest_bytes
   Real w_amp_of_flushed;  // write_bytes / flush_bytes, as RocksDB's Sum row has it.
   Real job_seconds;
-  Real uptime_seconds;  // This and the next run up to the last stats dump.
-  Real stall_seconds;
+  Real uptime_seconds;      // This and the next run up to the last stats dump.
+  Real stall_seconds;       // Empty when the dumps time none of the stalls.
+  Real seconds_after_dump;  // From there to the last job or stall.
+  int64_t stalls_after_dump = 0;
   std::vector<FamilySummary> column_families;
   std::vector<StallCause> stall_causes;  // The commonest first.
+  std::optional<LogReads> reads;
   ROCKSBENCH_FIELDS(file, rocksdb_version, source, ingest_bytes, flush_bytes, write_bytes, w_amp,
-                    w_amp_of_flushed, job_seconds, uptime_seconds, stall_seconds, column_families,
-                    stall_causes)
+                    w_amp_of_flushed, job_seconds, uptime_seconds, stall_seconds,
+                    seconds_after_dump, stalls_after_dump, column_families, stall_causes, reads)
 
   std::vector<LogStretch> activity;  // Of equal lengths; empty with fewer than two jobs.
 };

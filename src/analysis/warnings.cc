@@ -45,6 +45,9 @@ Evidence ColdCache(const Cell& cell, const Manifest&) {
   const Real missed = MeanOver(cell, [](const Result& result) -> Real {
     const std::optional<ReadStats>& reads = result.reads;
     if (!reads || reads->cache_usage_bytes >= kFull * reads->cache_capacity_bytes) return 0;
+    // A small cache has room left in each shard, for less than a block.
+    constexpr double kUsualBlock = 4096;
+    if (reads->data_block_misses * kUsualBlock > 2 * reads->cache_capacity_bytes) return 0;
     return Divide(reads->data_block_misses, reads->data_block_hits + reads->data_block_misses);
   });
   return missed > kFewMisses ? fmt::format("{:.0f}% missed", *missed * 100) : Evidence();
@@ -61,6 +64,15 @@ Evidence PacedThroughput(const Cell& cell, const Manifest& manifest) {
   const bool compared = manifest.arms.size() > 1 && manifest.metric == "ops_per_sec";
   const auto varies_rate = [](const Arm& arm) { return arm.flags.contains("rate"); };
   return paced && compared && std::ranges::none_of(manifest.arms, varies_rate) ? "" : Evidence();
+}
+
+Evidence UncountedDebt(const Cell& cell, const Manifest& manifest) {
+  if ((manifest.metric != "w_amp" && manifest.metric != "cpu") || OnlyReads(cell) ||
+      cell.detail == nullptr)
+    return {};
+  const TextMap& options = cell.detail->context.options;
+  const auto settled = options.find("workload.settle_after");
+  return settled != options.end() && settled->second == "0" ? "" : Evidence();
 }
 
 Evidence TooManyThreads(const Cell& cell, const Manifest& manifest) {
@@ -96,6 +108,10 @@ constexpr CellCheck kCellChecks[] = {
     {"throughput-is-the-rate", PacedThroughput,
      "Under a fixed rate every arm has the same throughput, so its verdict says nothing",
      "Judge latency or CPU, with --metric p50, p99 or cpu. `rocksbench report` takes it too."},
+    {"debt-not-counted", UncountedDebt,
+     "Only the flushes and compactions that ended within the step count, which favours the faster "
+     "arm",
+     "Leave settle_after at 1."},
     {"cache-not-warm", ColdCache,
      "Reads missed the block cache while it still had room, so they measured its filling",
      "Lengthen the warm-up or the step. To measure misses, set cache_size below the data's size."},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace rocksbench {
 
@@ -16,6 +17,23 @@ std::string ListOf(const std::vector<std::string>& items, size_t most) {
 
 std::string CountOf(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string SettingText(std::string_view name, const std::string& value) {
+  const auto mentions = [&](std::string_view word) {
+    return name.find(word) != std::string_view::npos;
+  };
+  int64_t amount = 0;
+  const char* const end = value.data() + value.size();
+  if (!(mentions("size") || mentions("bytes") || mentions("capacity")) ||
+      std::from_chars(value.data(), end, amount).ptr != end)
+    return value;
+  std::string text = value;
+  for (const char* unit : {"KiB", "MiB", "GiB", "TiB"}) {
+    if (amount <= 0 || amount % 1024 != 0) break;
+    text = fmt::format("{} {}", amount /= 1024, unit);
+  }
+  return text;
 }
 
 std::string PercentChange(double ratio) {

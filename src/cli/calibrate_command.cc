@@ -35,7 +35,7 @@ void AddCalibrateCommand(CLI::App& app) {
     if (!request.vary.empty())
       throw InputError("calibrate has its own three arms; use --across or --set instead of --vary");
     if (request.steps.empty()) request.steps = {"readrandom"};
-    request.own_data = !options->from_db.empty();
+
     RunStudy(Calibration(request), *options);
   });
 }

@@ -1,9 +1,26 @@
 #include "commands.h"
 #include "records/error.h"
 #include "records/text.h"
+#include "run/driver_catalog.h"
 
 namespace rocksbench {
 namespace {
+
+// For db_bench's flags. Empty for any other word.
+std::string WhereADriverFlagGoes(const std::string& word) {
+  const size_t start = word.find_first_not_of('-'), equals = word.find('=');
+  if (start == 0 || start >= equals) return "";
+  const std::string name = word.substr(start, equals - start);
+  const std::string value = equals == std::string::npos ? "VALUE" : word.substr(equals + 1);
+  if (name == "benchmarks") return " Use: " + ShellCommand({"--steps", value}) + ".";
+  if (name == "db" || name == "use_existing_db")
+    return " --from-db measures clones of your database, and --db-dir says where databases go.";
+  DriverCatalog catalog;
+  const std::vector<FlagInfo>& flags = catalog.Describe(BuiltInRelease().name).flags;
+  const auto flag = std::ranges::find(flags, name, &FlagInfo::name);
+  if (flag == flags.end() || flag->managed) return "";
+  return " It is a driver flag; use: " + ShellCommand({"--set", name + '=' + value}) + ".";
+}
 
 // CLI11 lists the words that it did not expect, but suggests nothing.
 std::string ExplainUsageError(CLI::App& app, const CLI::ParseError& error) {
@@ -17,11 +34,10 @@ std::string ExplainUsageError(CLI::App& app, const CLI::ParseError& error) {
   for (const CLI::App* each : command->get_subcommands(nullptr)) known.push_back(each->get_name());
   for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
   const std::vector<std::string> extra = app.remaining(true);
-  const std::string cause =
-      extra.empty() ? fmt::format("{}.", error.what())
-                    : fmt::format("unexpected '{}'.{}", extra[0],
-                                  Suggest(extra[0].substr(0, extra[0].find('=')), known));
-  return fmt::format("{} See '{} --help'.", cause, words);
+  if (extra.empty()) return fmt::format("{}. See '{} --help'.", error.what(), words);
+  std::string hint = std::ranges::count(known, "--set") > 0 ? WhereADriverFlagGoes(extra[0]) : "";
+  if (hint.empty()) hint = Suggest(extra[0].substr(0, extra[0].find('=')), known);
+  return fmt::format("unexpected '{}'.{} See '{} --help'.", extra[0], hint, words);
 }
 
 }  // namespace

@@ -38,8 +38,10 @@ void AddReleaseAndSaySo(const ReleaseRequest& request) {
   CatchInterrupts();
   const std::filesystem::path folder =
       AddRelease(request, [](const std::string& line) { fmt::print(stderr, "{}\n", line); });
+  std::vector<Release> others = ListReleases();
+  std::erase_if(others, [&](const Release& release) { return release.name == request.name; });
   fmt::print("Added {0}. Compare it with: rocksbench run --release {1},{0}\n", request.name,
-             BuiltInRelease().name);
+             others.back().name);
   if (request.with_micro) {
     fmt::print("Its microbenchmarks: {}\n", (folder / "bin/rocksbench-micro").string());
   }

@@ -32,7 +32,7 @@ void CheckReportRequest(const ReportRequest& request) {
 RunData ReadReportInput(const std::vector<std::string>& paths, std::vector<ParsedDocument>& files) {
   const auto folder = std::ranges::find_if(paths, IsResultFolder);
   if (folder == paths.end()) {
-    for (const std::string& path : paths) files.push_back(ParseDocument(path));
+    files = ParseDocuments(paths);
     return RunFromParsed(files);
   }
   if (const auto other = std::ranges::find_if_not(paths, IsResultFolder); other != paths.end()) {

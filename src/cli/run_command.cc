@@ -184,10 +184,7 @@ void AddRunCommand(CLI::App& app) {
   command.add_option("STUDY", options->study.study,
                      "A built-in study or a TOML file; quick by default");
   AddRunOptions(command, *options);
-  command.callback([options] {
-    options->study.own_data = !options->from_db.empty();
-    RunStudy(RequestedStudy(options->study), *options);
-  });
+  command.callback([options] { RunStudy(RequestedStudy(options->study), *options); });
 }
 
 }  // namespace rocksbench

@@ -32,7 +32,7 @@ std::string StateKey(const Benchmark& benchmark, const Settings& settings) {
 
 std::string WholeReason(const Benchmark& benchmark, const Settings& settings,
                         const Configuration& config) {
-  const bool writes = !benchmark.info.reads_only || !benchmark.background.empty();
+  const bool writes = benchmark.info.writes;
   if (writes && (config.write.sync || config.db.use_direct_io_for_flush_and_compaction)) {
     return "it waits for writes to reach storage";
   }
@@ -99,7 +99,7 @@ Assessment Assess(const Invocation& invocation) try {
   const double cacheable = settings.Given("key_sample") ? HUGE_VAL : raw * 1.1;
   const double cached =
       benchmark.info.reads ? std::min(settings.Number("cache_size"), cacheable) : 0;
-  const bool only_reads = benchmark.info.reads_only && benchmark.background.empty();
+  const bool only_reads = !benchmark.info.writes;
   const bool light_writer =
       benchmark.info.leaves_state || settings.Int("benchmark_write_rate_limit") > 0;
   return {.state_key = StateKey(benchmark, settings),

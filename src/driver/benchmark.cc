@@ -28,6 +28,8 @@ const std::vector<Benchmark>& AllBenchmarks() {
     std::vector<Benchmark> list;
 #define ROCKSBENCH_APPEND(function) std::ranges::copy(function(), std::back_inserter(list));
     ROCKSBENCH_WORKLOAD_FILES(ROCKSBENCH_APPEND)
+    for (Benchmark& benchmark : list)
+      benchmark.info.writes = !benchmark.info.reads_only || !benchmark.background.empty();
     return list;
   }();
   return all;

@@ -10,14 +10,15 @@
 namespace rocksbench::driver {
 namespace {
 
-FlagInfo DescribeFlag(const Flag& flag, std::string_view group) {
+FlagInfo DescribeFlag(const Flag& flag, const FlagGroup& group) {
   constexpr std::array kTypeNames = {"bool", "integer", "number", "seconds",
                                      "text", "choice",  "choices"};
   FlagInfo info{.name = std::string(flag.name),
                 .type = kTypeNames.at(flag.type.kind),
-                .group = std::string(group),
+                .group = std::string(group.title),
                 .help = std::string(flag.help),
                 .supported = ReleaseHas(flag.since),
+                .sets_option = !group.describes_workload,
                 .shapes_files = flag.shapes_files(),
                 .sets_format = flag.scope == Scope::kFormat,
                 .managed = flag.scope == Scope::kManaged};
@@ -66,8 +67,7 @@ Description Describe() {
   Description description{
       .protocol = kProtocolVersion, .release = LibraryRelease(), .build = LibraryBuild()};
   for (const FlagGroup& group : FlagGroups()) {
-    for (const Flag& flag : group.flags)
-      description.flags.push_back(DescribeFlag(flag, group.title));
+    for (const Flag& flag : group.flags) description.flags.push_back(DescribeFlag(flag, group));
   }
   for (const Benchmark& benchmark : AllBenchmarks())
     description.benchmarks.push_back(benchmark.info);

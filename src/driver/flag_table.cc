@@ -85,7 +85,7 @@ std::vector<FlagGroup> MakeFlagGroups() {
       {"warm_cache", boolean, "0", kRuntime, "", "Scan the data into the caches before a benchmark that reads. rocksbench run defaults to 1."},
       {"warmup", seconds, "0", kRuntime, "", "Unmeasured running time before a benchmark that only reads. rocksbench run defaults to 0.05."},
       {"evict_page_cache", boolean, "0", kRuntime, "", "Keep the database's own files out of the page cache, so that reads reach storage."},
-      {"settle_after", boolean, "0", kRuntime, "", "Flush and wait for compactions after each benchmark, and count their IO and CPU but not their time."},
+      {"settle_after", boolean, "0", kRuntime, "", "Flush and wait for compactions after each benchmark, and count their IO and CPU but not their time. rocksbench run defaults to 1."},
       {"wait_timeout", seconds, "21600", kRuntime, "", "Fail when compactions have not ended after this long."},
     }, kWorkload},
     {"Output", {

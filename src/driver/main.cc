@@ -5,6 +5,7 @@
 #include "driver/build_info.h"
 #include "driver/clock.h"
 #include "driver/command_line.h"
+#include "driver/data_size.h"
 #include "driver/description.h"
 #include "driver/sequence.h"
 #include "driver/steering.h"
@@ -32,6 +33,8 @@ int main(int argc, char** argv) {
       fmt::print("{}", ReferencePage());
     } else if (take("manual")) {
       fmt::print("{}", ManualText());
+    } else if (take("size")) {
+      fmt::print("{}\n", Dump(SizeOfDatabase(ParseCommandLine(arguments).Text("db"))));
     } else if (take("check")) {
       ServeChecks();
     } else {

@@ -139,6 +139,13 @@ void Settle(const Store& store, const Settings& settings) {
   });
   if (!leveled) return;
   CompactLevel(store, false, settings);
+  for (rocksdb::ColumnFamilyHandle* family : store.families()) {
+    rocksdb::ColumnFamilyMetaData tree;
+    store.db().GetColumnFamilyMetaData(family, &tree);
+    // No level below L0 holds anything yet.
+    if (tree.levels[0].files.size() > 1)
+      Check(store.db().CompactRange({}, family, nullptr, nullptr), "compact");
+  }
   WaitForCompactions(store, settings);
 }
 

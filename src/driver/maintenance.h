@@ -15,7 +15,7 @@ void CompactLevel(const Store& store, bool past_l0, const Settings& settings);
 // Returns when no flush or compaction is running or about to.
 void WaitForCompactions(const Store& store, const Settings& settings);
 
-// Empty memtables, no debt and, for leveled compaction, nothing in L0 above other levels.
+// Empty memtables, no debt and, for leveled compaction, nothing in L0 but an only file.
 void Settle(const Store& store, const Settings& settings);
 
 // Reads the data into the block cache and the page cache, as far as they hold it.

@@ -18,6 +18,13 @@ void RequireConsistentWorkload(const Settings& settings) {
     throw InputError("key_size={} holds only {} distinct keys, but num is {}; raise key_size",
                      key_size, int64_t{1} << (8 * key_size), keys);
   }
+  constexpr int64_t kUsualBlock = 4096;
+  if (const int64_t cache = settings.Int("cache_size"); cache > 0 && cache <= kUsualBlock) {
+    throw InputError(
+        "cache_size={0} is in bytes, too few for a block. Give a unit, such as {0}MiB, or 0 for no "
+        "cache.",
+        cache);
+  }
   if (settings.Int("value_size_min") > settings.Int("value_size_max")) {
     throw InputError("value_size_min is above value_size_max; lower it");
   }

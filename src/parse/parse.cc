@@ -14,29 +14,39 @@ namespace {
 constexpr std::string_view kReport = "report";
 constexpr size_t kMostUnknownBytes = 64 << 20;
 
-// LOG.old.<microseconds> from the oldest, then LOG. Any of them may be gzipped.
-std::vector<std::string> LogsOfFolder(const std::string& folder) {
-  std::map<std::pair<int64_t, std::string>, std::string> logs;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    std::string name = entry.path().filename();
-    if (name.ends_with(".gz")) name.resize(name.size() - 3);
-    Count order;
-    if (name == "LOG") order = INT64_MAX;
-    if (!order && !parse::Match(name, "LOG.old.{}", order)) continue;
-    std::string& path = logs[{*order, name}];
-    if (path.empty() || path.ends_with(".gz")) path = entry.path();  // Not both copies of one file.
+// For LOG.old.<microseconds> and LOG, plain or gzipped: their order, from the oldest.
+Count LogOrder(const std::filesystem::path& path) {
+  const std::string name = path.extension() == ".gz" ? path.stem() : path.filename();
+  Count order;
+  if (name == "LOG") return INT64_MAX;
+  return parse::Match(name, "LOG.old.{}", order) ? order : Count();
+}
+
+// Those of `paths` that are LOGs.
+std::vector<std::string> LogsInOrder(const std::vector<std::string>& paths) {
+  std::map<int64_t, std::string> logs;
+  for (const std::string& path : paths) {
+    const Count order = LogOrder(path);
+    // Not both copies of one file.
+    if (order && (!logs.contains(*order) || logs[*order].ends_with(".gz"))) logs[*order] = path;
   }
-  if (error) throw InputError("cannot read {}: {}", folder, error.message());
-  if (logs.empty()) {
-    throw InputError(
-        "{} has no LOG or LOG.old.* file. Name a database folder, or the files themselves.",
-        folder);
-  }
-  std::vector<std::string> paths;
-  paths.reserve(logs.size());
-  for (const auto& [order, path] : logs) paths.push_back(path);
-  return paths;
+  std::vector<std::string> ordered;
+  ordered.reserve(logs.size());
+  for (const auto& [order, path] : logs) ordered.push_back(path);
+  return ordered;
+}
+
+std::vector<std::string> FilesOf(const std::string& path) {
+  std::error_code error;  // Opening the file reports it.
+  if (path == "-" || !std::filesystem::is_directory(path, error)) return {path};
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(path, error))
+    files.push_back(entry.path());
+  if (error) throw InputError("cannot read {}: {}", path, error.message());
+  files = LogsInOrder(files);
+  if (!files.empty()) return files;
+  throw InputError(
+      "{} has no LOG or LOG.old.* file. Name a database folder, or the files themselves.", path);
 }
 
 [[noreturn]] void RefuseUnknownKind(const std::string& path, std::string_view where) {
@@ -47,18 +57,16 @@ std::vector<std::string> LogsOfFolder(const std::string& folder) {
       path, where);
 }
 
-}  // namespace
-
-ParsedSource ParseStream(const std::string& path, const RecordSink& sink) {
-  std::error_code ignored;  // Opening the file reports it.
-  const bool folder = path != "-" && std::filesystem::is_directory(path, ignored);
+// Reads the files as one text, under the name `path`.
+ParsedSource ParseAsOne(const std::string& path, const std::vector<std::string>& files,
+                        const RecordSink& sink) {
   parse::Context context(sink);
   parse::TextParser text(context);
   parse::ReportParser report(context);
   const std::string& kind = context.source.kind;
   size_t unknown_bytes = 0;
 
-  for (const std::string& file : folder ? LogsOfFolder(path) : std::vector{path}) {
+  for (const std::string& file : files) {
     context.source.file = file;
     parse::LineReader reader(file);
     parse::Line line;
@@ -82,15 +90,43 @@ ParsedSource ParseStream(const std::string& path, const RecordSink& sink) {
   return context.source;
 }
 
-ParsedDocument ParseDocument(const std::string& path) {
+ParsedDocument DocumentOf(const std::string& path, const std::vector<std::string>& files) {
   ParsedDocument document;
   const auto collect = [&]<class T>(T& record) {
     std::get<std::vector<T>&>(document.Tie()).push_back(std::move(record));
   };
-  const ParsedSource source = ParseStream(
-      path, [&](const ParsedSource&, ParsedRecord&& record) { std::visit(collect, record); });
+  const ParsedSource source =
+      ParseAsOne(path, files,
+                 [&](const ParsedSource&, ParsedRecord&& record) { std::visit(collect, record); });
   std::tie(document.kind, document.file, document.rocksdb_version, document.git_sha) = source.Tie();
   return document;
+}
+
+}  // namespace
+
+ParsedSource ParseStream(const std::string& path, const RecordSink& sink) {
+  return ParseAsOne(path, FilesOf(path), sink);
+}
+
+ParsedDocument ParseDocument(const std::string& path) { return DocumentOf(path, FilesOf(path)); }
+
+std::vector<ParsedDocument> ParseDocuments(const std::vector<std::string>& paths) {
+  const auto folder_of = [](const std::string& path) {
+    return std::filesystem::path(path).parent_path();
+  };
+  std::map<std::filesystem::path, std::vector<std::string>> logs;
+  for (const std::string& path : paths) {
+    if (LogOrder(path)) logs[folder_of(path)].push_back(path);
+  }
+  std::vector<ParsedDocument> documents;
+  for (const std::string& path : paths) {
+    if (!LogOrder(path) || logs[folder_of(path)].size() == 1) {
+      documents.push_back(ParseDocument(path));
+    } else if (const auto together = std::exchange(logs[folder_of(path)], {}); !together.empty()) {
+      documents.push_back(DocumentOf(folder_of(path) / "LOG*", LogsInOrder(together)));
+    }
+  }
+  return documents;
 }
 
 }  // namespace rocksbench

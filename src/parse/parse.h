@@ -11,6 +11,8 @@ namespace rocksbench {
 // Reads a LOG, db_bench output or a report, plain or gzipped; "-" is standard input, and a database
 // folder gives its LOGs in order. Throws InputError when it is unreadable or of no known kind.
 ParsedDocument ParseDocument(const std::string& path);
+// One for each path, but the LOGs of one folder make one together, as the folder would.
+std::vector<ParsedDocument> ParseDocuments(const std::vector<std::string>& paths);
 
 // What is known so far about the text being read.
 struct ParsedSource {

@@ -9,6 +9,8 @@ namespace rocksbench {
 
 inline constexpr int kProtocolVersion = 2;
 
+// What a driver's own error messages start with.
+inline constexpr std::string_view kDriverPrefix = "rocksbench-driver: ";
 // The key in Result::details under which a steered driver lists the flags that it had no use for.
 inline constexpr std::string_view kIgnoredFlags = "ignored_flags";
 
@@ -21,11 +23,12 @@ struct FlagInfo {
   std::string help;
   bool supported = true;
   std::optional<std::string> since;  // The first release that has it.
+  bool sets_option = false;          // One of RocksDB's, not something about the workload.
   bool shapes_files = false;
   bool sets_format = false;  // Existing files follow it only once they are rewritten.
   bool managed = false;      // The front end sets it, so a study may not.
-  ROCKSBENCH_FIELDS(name, type, default_value, choices, group, help, supported, since, shapes_files,
-                    sets_format, managed)
+  ROCKSBENCH_FIELDS(name, type, default_value, choices, group, help, supported, since, sets_option,
+                    shapes_files, sets_format, managed)
 };
 
 struct BenchmarkInfo {
@@ -35,13 +38,14 @@ struct BenchmarkInfo {
   bool timed = false;       // A duration can replace its count.
   bool reads = false;       // It reads the database, so warm caches matter.
   bool reads_only = false;  // Its own threads write nothing; a background writer may.
+  bool writes = false;      // In the foreground or the background.
   bool starts_empty = false;
   bool leaves_state = false;           // Later steps start from what it leaves.
   std::string needs;                   // The benchmark that makes the data it starts from, if any.
   std::string provides;                // The benchmark whose data it makes.
   std::vector<std::string> shaped_by;  // Further flags that shape its data.
-  ROCKSBENCH_FIELDS(name, help, measured, timed, reads, reads_only, starts_empty, leaves_state,
-                    needs, provides, shaped_by)
+  ROCKSBENCH_FIELDS(name, help, measured, timed, reads, reads_only, writes, starts_empty,
+                    leaves_state, needs, provides, shaped_by)
 };
 
 // The answer to --describe.
@@ -78,6 +82,12 @@ struct Assessment {
   double seconds = 0;
   ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, only_reads, threads, disk_bytes,
                     rewrites, repeatable, memory_bytes, seconds)
+};
+
+// The answer to --size.
+struct DataSize {
+  int64_t bytes = 0;  // Keys and values before compression, as a block cache would hold them.
+  ROCKSBENCH_FIELDS(bytes)
 };
 
 // A steered driver's first line.

@@ -107,14 +107,20 @@ std::string AnswerForManyArms(const Analysis& analysis) {
 
 std::string AnswerForOneArm(const Analysis& analysis) {
   const Metric& metric = FindMetric(analysis.plan.metric);
-  std::vector<std::string> values;
+  std::vector<std::string> values, times;
   for (const Comparison& comparison : analysis.comparisons) {
-    if (const Real value = comparison.cells.front().value) {
+    const Cell& cell = comparison.cells.front();
+    if (cell.value) {
       values.push_back(fmt::format("{}{} in {}",
-                                   FormatFigure(FindFigure(metric.figure).unit, value),
+                                   FormatFigure(FindFigure(metric.figure).unit, cell.value),
                                    metric.higher_is_better ? " ops/s" : "", comparison.Name()));
+    } else if (const Real time = MeanOf(cell, "thread_ns_per_op"); time && cell.verdict) {
+      times.push_back(FormatFigure(Unit::kNanoseconds, time) + " in " + comparison.Name());
     }
   }
+  // Early releases of db_bench print nothing else.
+  if (values.empty() && !times.empty() && metric.higher_is_better)
+    return "An operation took " + ListOf(times, kMostPlaces) + ".";
   if (values.empty()) return fmt::format("No step has valid {}.", metric.label);
   return fmt::format("The {} was {}.", metric.label, ListOf(values, kMostPlaces));
 }
@@ -152,6 +158,28 @@ std::string OtherCauses(const Analysis& analysis) {
   return fmt::format("The builds also differ in {}, which may be the cause.", ListOf(names));
 }
 
+// Empty unless caches of different sizes were compared, and a larger one had nothing to gain.
+std::string SufficientCache(const Analysis& analysis) {
+  constexpr double kAllHit = 0.999;
+  std::map<double, bool> holds_all;  // By capacity.
+  for (const Comparison& comparison : analysis.comparisons) {
+    if (!CacheSizesDiffer(comparison)) continue;
+    for (const Cell& cell : comparison.cells) {
+      const Real capacity = MeanOf(cell, "cache_capacity_bytes"),
+                 hits = MeanOf(cell, "cache_hit_ratio");
+      // What a writer adds starts cold in a cache of any size.
+      if (!hits || MeanOf(cell, "keys_written") > 0) continue;
+      holds_all.try_emplace(*capacity, true).first->second &= hits >= kAllHit;
+    }
+  }
+  const auto least =
+      std::ranges::find_if(holds_all, [](const auto& entry) { return entry.second; });
+  if (least == holds_all.end()) return "";
+  return fmt::format(
+      "A block cache of {} already holds all that was read, so a larger one has no miss to save.",
+      FormatBytes(least->first));
+}
+
 std::string AnswerForResolution(const Resolution& row) {
   return fmt::format(
       "In {} of {}, this machine measures a ratio to ±{:.1f}%, and detects a change "
@@ -180,55 +208,11 @@ std::vector<std::string> AnswerFor(const Analysis& analysis) {
   } else {
     for (size_t arm = 1; arm < arms; ++arm) answer.push_back(AnswerForArm(analysis, arm));
   }
+  answer.push_back(SufficientCache(analysis));
   answer.push_back(OtherCauses(analysis));
   answer.push_back(HowToSettle(analysis));
   std::erase(answer, "");
   return answer;
-}
-
-std::string AnswerFor(const LogSummary& log) {
-  std::string text;
-  if (!(log.write_bytes > 0)) {
-    text = log.source ? "Flushes and compactions wrote too little for the stats to show."
-                      : "No flush or compaction is recorded.";
-  } else {
-    text = fmt::format("Flushes and compactions wrote {}", FormatBytes(*log.write_bytes));
-    if (log.w_amp) {
-      text += fmt::format(" for {} ingested, a write amplification of {:.1f}",
-                          FormatBytes(*log.ingest_bytes), *log.w_amp);
-    } else if (log.w_amp_of_flushed) {
-      text += fmt::format(", {:.1f} times what was flushed", *log.w_amp_of_flushed);
-    }
-    text += ".";
-  }
-  double most = 0;
-  std::string busiest;
-  for (const FamilySummary& family : log.column_families) {
-    for (const LevelFigures& level : family.levels) {
-      if (!(level.seconds > most)) continue;
-      most = *level.seconds;
-      busiest = level.level + (log.column_families.size() > 1 ? " of " + family.column_family : "");
-    }
-  }
-  if (most > 0) {
-    text += fmt::format(" Jobs into {} took the most time: {:.0f}% of {}.", busiest,
-                        100 * most / *log.job_seconds, FormatSeconds(*log.job_seconds));
-  }
-  if (log.stall_seconds > 0) {
-    text += " Writes stalled for " + FormatSeconds(*log.stall_seconds);
-    if (const Real share = Divide(log.stall_seconds, log.uptime_seconds); share && *share <= 1) {
-      text += fmt::format(" ({} of the time)", FormatFigure(Unit::kShare, share));
-    }
-    text += ".";
-  }
-  if (!log.stall_causes.empty()) {
-    const StallCause& first = log.stall_causes.front();
-    text += fmt::format(" The commonest cause of stalls is {}.", first.cause);
-    if (!first.remedy.empty()) text += " " + first.remedy;
-  } else if (log.stall_seconds == 0) {
-    text += " Writes did not stall.";
-  }
-  return text;
 }
 
 }  // namespace rocksbench

@@ -7,6 +7,6 @@ namespace rocksbench {
 
 // What was found, in a few plain sentences.
 std::vector<std::string> AnswerFor(const Analysis& analysis);
-std::string AnswerFor(const LogSummary& log);
+std::vector<std::string> AnswerFor(const LogSummary& log);  // log_answer.cc
 
 }  // namespace rocksbench

@@ -21,8 +21,11 @@ Table DifferencesTable(const RunView& view) {
   const Manifest& plan = view.analysis.plan;
   std::map<std::string_view, std::string_view> labels;
   for (size_t i = 0; i < plan.arms.size(); ++i) labels[plan.arms[i].name] = view.arms.labels[i];
-  std::set<std::string_view> steps;
-  for (const Comparison& comparison : view.analysis.comparisons) steps.insert(comparison.step);
+  std::set<std::string_view> steps, conditions;
+  for (const Comparison& comparison : view.analysis.comparisons) {
+    steps.insert(comparison.step);
+    conditions.insert(comparison.condition);
+  }
 
   Table table{"What differs, in effect",
               {{"setting", false}, {"baseline", false}, {"other", false}, {"in", false}}};
@@ -38,10 +41,12 @@ Table DifferencesTable(const RunView& view) {
     std::vector<std::string> places;
     if (arms.size() + 1 < plan.arms.size()) places.push_back(ListOf(arms, 3));
     if (difference.steps.size() < steps.size()) places.push_back(ListOf(difference.steps, 2));
+    if (difference.conditions.size() < conditions.size())
+      places.push_back(ListOf(difference.conditions, 2));
     table.rows.push_back({"",
                           {{difference.name},
-                           {difference.baseline.value_or("(absent)")},
-                           {difference.value.value_or("(absent)")},
+                           {SettingText(difference.name, difference.baseline.value_or("(absent)"))},
+                           {SettingText(difference.name, difference.value.value_or("(absent)"))},
                            {fmt::format("{}", fmt::join(places, ": "))}}});
     if (difference.baseline && difference.value) ++on_both_sides;
   }

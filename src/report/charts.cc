@@ -237,7 +237,7 @@ Section LevelCharts(const RunView& view) {
       chart.series.push_back({name, std::ssize(chart.series), false, std::move(series.points)});
     }
   }
-  return ChartSection("Bytes that flushes and compactions wrote to each level in one trial.",
+  return ChartSection("Bytes that flushes and compactions wrote to each level in a mean trial.",
                       std::move(charts));
 }
 

@@ -14,6 +14,14 @@
 namespace rocksbench {
 namespace {
 
+std::string TitleOf(const Manifest& plan) {
+  if (!plan.title.empty()) return plan.title;
+  if (plan.arms.size() < 2) return ListOf(plan.steps);
+  std::vector<std::string> others;
+  for (const Arm& arm : std::span(plan.arms).subspan(1)) others.push_back(arm.name);
+  return ListOf(others, 2) + " against " + plan.arms.front().name;
+}
+
 std::string Circumstances(const Findings& findings) {
   const Analysis& analysis = findings.analysis;
   std::vector<std::string> releases, parts;
@@ -127,7 +135,7 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
 
 Document Compose(const Findings& findings, bool with_charts) {
   const Analysis& analysis = findings.analysis;
-  Document document{.title = analysis.plan.title.empty() ? "rocksbench" : analysis.plan.title,
+  Document document{.title = TitleOf(analysis.plan),
                     .subtitle = Circumstances(findings),
                     .answer = findings.answer,
                     .warnings = analysis.warnings,

@@ -75,7 +75,10 @@ Table FigureTable(const RunView& view, std::string_view name) {
     }
     return row;
   });
-  if (!view.Wants(name) && name != "load") table.brief_rows = 0;
+  const bool explains =
+      name == "load" ||
+      (name == "reads" && std::ranges::any_of(view.analysis.comparisons, CacheSizesDiffer));
+  if (!view.Wants(name) && !explains) table.brief_rows = 0;
   return table;
 }
 

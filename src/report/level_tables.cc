@@ -34,15 +34,26 @@ Table EmptyLevelTable(std::string title) {
            {"codec", false}}};
 }
 
-Row LevelRow(std::string group, const LevelFigures& level) {
+// With no more digits than a stats dump has.
+std::string DumpedBytes(Real bytes) {
+  if (!bytes) return "";
+  return bytes == 0 ? "<0.05 GiB" : fmt::format("{:.1f} GiB", *bytes / 0x1p30);
+}
+
+std::string ExactBytes(Real bytes) { return FormatFigure(Unit::kBytes, bytes); }
+
+using BytesText = std::string (*)(Real);
+
+Row LevelRow(std::string group, const LevelFigures& level, BytesText job_bytes = ExactBytes,
+             BytesText moved_bytes = ExactBytes) {
   using enum Unit;
   return {std::move(group),
           {{level.level},
            {FormatFigure(kAmount, level.files)},
-           {FormatFigure(kBytes, level.size_bytes)},
-           {FormatFigure(kBytes, level.read_bytes)},
-           {FormatFigure(kBytes, level.write_bytes)},
-           {FormatFigure(kBytes, level.moved_bytes)},
+           {ExactBytes(level.size_bytes)},
+           {job_bytes(level.read_bytes)},
+           {job_bytes(level.write_bytes)},
+           {moved_bytes(level.moved_bytes)},
            {FormatFigure(kAmount, level.jobs)},
            {FormatFigure(kSeconds, level.seconds)},
            {FormatFigure(kSeconds, level.cpu_seconds)},
@@ -81,7 +92,7 @@ Table LevelsAcross(const RunView& view, const LevelsByCell& levels, std::string 
 
 std::vector<Table> LevelTables(const RunView& view) {
   constexpr size_t kFewRows = 16;
-  Table whole = EmptyLevelTable("Compaction IO by level, for one trial");
+  Table whole = EmptyLevelTable("Compaction IO by level, in a mean trial");
   LevelsByCell levels;
   bool codecs_differ = false;
   for (const Comparison& comparison : view.analysis.comparisons) {
@@ -117,23 +128,25 @@ std::vector<Table> LogTables(const LogSummary& log) {
   Table levels = EmptyLevelTable("Compaction IO by level");
   for (const FamilySummary& family : log.column_families) {
     for (const LevelFigures& level : family.levels) {
-      levels.rows.push_back(LevelRow(
-          family.column_family.empty() ? "" : "column family " + family.column_family, level));
+      levels.rows.push_back(
+          LevelRow(family.column_family.empty() ? "" : "column family " + family.column_family,
+                   level, log.source == "jobs" ? ExactBytes : DumpedBytes, DumpedBytes));
     }
   }
   if (log.source) {
     levels.footnotes = {log.source == "jobs" ? "Summed from the flush and compaction events."
                         : log.source == "tables"
-                            ? "From the last stats dump, which rounds bytes to 0.1 GiB."
+                            ? "From the last stats dump, which counts from the database's opening."
                             : "From events or from the last stats dump, for each opening."};
   }
-  Table stalls{"Stalls", {{"cause", false}, {"stalls"}, {"messages"}, {"remedy", false}}};
+  Table stalls{"Stalls", {{"cause", false}, {"column family", false}, {"stalls"}}};
+  std::set<std::string> remedies = {""};
   for (const StallCause& cause : log.stall_causes) {
-    stalls.rows.push_back({"",
-                           {{cause.cause},
-                            {cause.stalls ? std::to_string(*cause.stalls) : ""},
-                            {std::to_string(cause.messages)},
-                            {cause.remedy}}});
+    stalls.rows.push_back(
+        {"", {{cause.cause}, {cause.column_family.value_or("")}, {std::to_string(cause.stalls)}}});
+    // The answer has the first.
+    if (remedies.insert(cause.remedy).second && stalls.rows.size() > 1)
+      stalls.footnotes.push_back(cause.cause + ": " + cause.remedy);
   }
   return {std::move(levels), std::move(stalls)};
 }

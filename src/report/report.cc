@@ -17,7 +17,8 @@ Findings Gather(const RunData& run, std::span<const ParsedDocument> files) {
   }
   if (findings.ComparesArms()) return findings;
   for (const LogSummary& log : findings.logs) {
-    findings.answer.push_back((files.size() > 1 ? log.file + ": " : "") + AnswerFor(log));
+    for (const std::string& paragraph : AnswerFor(log))
+      findings.answer.push_back((files.size() > 1 ? log.file + ": " : "") + paragraph);
   }
   return findings;
 }

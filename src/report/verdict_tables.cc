@@ -146,6 +146,9 @@ Table ResultsTable(const RunView& view) {
     if (const std::string& how = headings[row.group]; !how.empty()) row.group += " (" + how + ")";
   }
   table.footnotes = footnotes;
+  if (!one_arm && !metric.higher_is_better)
+    table.footnotes.push_back(
+        fmt::format("The verdicts judge {}: faster means lower.", metric.label));
   table.brief_rows = table.rows.size();
   return table;
 }

@@ -18,6 +18,8 @@ std::vector<T> AskDriver(const Command& command, const std::string& input, size_
                          const std::string& release) {
   constexpr double kPatienceSeconds = 60;
   const Finished finished = RunToEnd(command, input, kPatienceSeconds);
+  if (finished.status == InputError("").status() && finished.errors.starts_with(kDriverPrefix))
+    throw InputError("{}", finished.errors.substr(kDriverPrefix.size()));
   std::vector<T> records;
   for (const std::string& line : Split(finished.output, '\n')) {
     const Json json = Json::parse(line, nullptr, false);
@@ -64,6 +66,11 @@ std::vector<Assessment> DriverCatalog::Assess(const std::string& release,
   for (const Invocation& invocation : invocations) input += Dump(invocation) + '\n';
   return AskDriver<Assessment>({{DriverOf(release), "--check"}}, input, invocations.size(),
                                release);
+}
+
+DataSize DriverCatalog::SizeOf(const std::string& release, const std::string& database) {
+  return AskDriver<DataSize>({{DriverOf(release), "--db=" + database, "--size"}}, "", 1,
+                             release)[0];
 }
 
 }  // namespace rocksbench

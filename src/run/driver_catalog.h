@@ -12,6 +12,7 @@ class DriverCatalog : public Catalog {
   const Description& Describe(const std::string& release) override;
   std::vector<Assessment> Assess(const std::string& release,
                                  const std::vector<Invocation>& invocations) override;
+  DataSize SizeOf(const std::string& release, const std::string& database) override;
 
   const std::string& DriverOf(const std::string& release) const;
 

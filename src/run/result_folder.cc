@@ -80,7 +80,7 @@ ResultFolder::ResultFolder(std::filesystem::path path, const Manifest& manifest,
   if (!IsSameRun(earlier_.manifest, manifest)) {
     throw InputError(
         "the plan has changed since {} was written, so its trials cannot be pooled with new ones. "
-        "Name another folder with --out, or resume with: {}",
+        "Name another folder with --out, or resume with: {} --resume",
         path_.string(), ShellCommand(earlier_.manifest.command));
   }
   manifest_.started = earlier_.manifest.started;

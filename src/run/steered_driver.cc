@@ -98,7 +98,6 @@ std::string SteeredDriver::ReadLiveLine() {
 }
 
 void SteeredDriver::ExplainEnd() {
-  constexpr std::string_view kPrefix = "rocksbench-driver: ";
   const int status = process_.Wait();
   const std::string errors = process_.Errors();
   // Some builds of RocksDB abort on a full disk without saying so.
@@ -106,8 +105,8 @@ void SteeredDriver::ExplainEnd() {
     throw RunError("No space left on the disk of {}. Free some, or name another with --db-dir",
                    database_.parent_path().parent_path().string());
   }
-  if (const size_t own = errors.rfind(kPrefix); own != std::string::npos) {
-    throw RunError("{}", errors.substr(own + kPrefix.size()));
+  if (const size_t own = errors.rfind(kDriverPrefix); own != std::string::npos) {
+    throw RunError("{}", errors.substr(own + kDriverPrefix.size()));
   }
   const std::string how = status > 128 ? fmt::format("was ended by signal {} ({})", status - 128,
                                                      strsignal(status - 128))

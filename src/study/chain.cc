@@ -29,6 +29,8 @@ void AddRunDefaults(const BenchmarkInfo& benchmark, TextMap& flags) {
   }
   if (benchmark.reads) flags.try_emplace("warm_cache", "1");
   if (benchmark.reads_only) flags.try_emplace("warmup", "0.05");
+  // Or a faster arm would leave more of its compactions undone, and seem to write less.
+  if (benchmark.writes) flags.try_emplace("settle_after", "1");
 }
 
 }  // namespace

@@ -10,10 +10,12 @@
 
 namespace rocksbench {
 
-Formulas::Formulas(const Machine& machine, const TextMap& variables, const Description& driver)
+Formulas::Formulas(const Machine& machine, const std::string& data_bytes, const TextMap& variables,
+                   const Description& driver)
     : known_(variables) {
   known_.try_emplace("cores", std::to_string(machine.cores));
   known_.try_emplace("memory", std::to_string(machine.memory_bytes));
+  known_.try_emplace("data_bytes", data_bytes);
   for (const FlagInfo& flag : driver.flags) {
     if (variables.contains(flag.name))
       throw InputError("[let] defines {}, which is a flag; move it to [set]", flag.name);

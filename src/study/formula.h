@@ -7,10 +7,11 @@
 namespace rocksbench {
 
 // Works out values that start with '=', such as "= min(1e6, memory / 4000)". A formula may name
-// cores, memory, the study's variables, and flags.
+// cores, memory, data_bytes, the study's variables, and flags.
 class Formulas {
  public:
-  Formulas(const Machine& machine, const TextMap& variables, const Description& driver);
+  Formulas(const Machine& machine, const std::string& data_bytes, const TextMap& variables,
+           const Description& driver);
 
   // The value of `flag` if it were `text` beside the other `flags`. Throws InputError.
   std::string Resolve(const std::string& flag, const std::string& text, const TextMap& flags) const;

@@ -7,6 +7,7 @@
 #include "records/text.h"
 #include "study/chain.h"
 #include "study/needs.h"
+#include "study/own_data.h"
 #include "study/sweep.h"
 
 namespace rocksbench {
@@ -17,11 +18,13 @@ std::string HashText(const Json& json) { return fmt::format("{:016x}", StableHas
 class Planner {
  public:
   Planner(const Study& study, Catalog& catalog, const PlanOptions& options)
-      : study_(study),
-        catalog_(catalog),
+      : catalog_(catalog),
         options_(options),
         releases_(catalog.Releases()),
-        formulas_(options.machine, study.variables, catalog.Describe(releases_.front())) {}
+        study_(YieldToOwnData(study, catalog.Describe(releases_.front()),
+                              options.source.has_value(), notes_)),
+        formulas_(options.machine, DataBytes(), study.variables,
+                  catalog.Describe(releases_.front())) {}
 
   Plan Make() {
     arms_ = SweepArms(study_, releases_, formulas_);
@@ -32,7 +35,8 @@ class Planner {
                           .threshold = study_.threshold,
                           .tables = study_.tables},
              .effort = study_.effort,
-             .source = options_.source};
+             .source = options_.source,
+             .notes = notes_};
     PickSteps();
     CheckFlagNames();
     for (const StudyArm& arm : arms_) chains_.push_back(ChainsOf(arm));
@@ -54,6 +58,16 @@ class Planner {
   }
 
  private:
+  // A number, or a formula.
+  std::string DataBytes() const {
+    if (!options_.source) return "= num * (key_size + value_size)";
+    const std::string& named = !study_.releases.empty() ? study_.releases[0]
+                               : !study_.arms.empty()   ? study_.arms[0].release
+                                                        : releases_[0];
+    const std::string& release = std::ranges::count(releases_, named) > 0 ? named : releases_[0];
+    return std::to_string(catalog_.SizeOf(release, options_.source->folder).bytes);
+  }
+
   void PickSteps() {
     for (const Step& step : NamedSteps(study_)) {
       if (FindBenchmarkInfo(catalog_.Describe(arms_[0].release), step.benchmark).measured) {
@@ -214,10 +228,11 @@ class Planner {
     plan_.manifest.plan_id = HashText(identity);
   }
 
-  const Study& study_;
   Catalog& catalog_;
   const PlanOptions& options_;
   std::vector<std::string> releases_;
+  std::vector<std::string> notes_;
+  Study study_;
   Formulas formulas_;
   std::vector<StudyArm> arms_;
   std::vector<Step> steps_;

@@ -70,6 +70,7 @@ class Catalog {
   virtual const Description& Describe(const std::string& release) = 0;
   virtual std::vector<Assessment> Assess(const std::string& release,
                                          const std::vector<Invocation>& invocations) = 0;
+  virtual DataSize SizeOf(const std::string& release, const std::string& database) = 0;
 };
 
 struct PlanOptions {

@@ -1,7 +1,6 @@
 #include "study/request.h"
 
 #include <algorithm>
-#include <set>
 
 #include "records/error.h"
 #include "records/text.h"
@@ -69,6 +68,7 @@ std::vector<Step> PickSteps(const std::vector<Step>& known, const std::vector<st
       if (!passed->measured) steps.push_back(*passed);
     }
     steps.push_back(step != known.end() ? *step : Step{.benchmark = name});
+    steps.back().built_in = false;
   }
   return steps;
 }
@@ -79,19 +79,7 @@ Study DefaultStudy(const StudyRequest& request) {
     study.vary.clear();
     study.title.clear();
   }
-  // An OPTIONS file brings its own options, but has no cache. A database brings its data too.
-  const auto names_file = [](const std::string& text) { return text.starts_with("options_file="); };
-  if (std::ranges::any_of(request.set, names_file) ||
-      std::ranges::any_of(request.vary, names_file)) {
-    std::erase_if(study.set, [](const auto& flag) {
-      return !std::set<std::string>{"num", "key_size", "value_size", "cache_size"}.contains(
-          flag.first);
-    });
-  }
-  if (request.own_data) {
-    study.set = {{"cache_size", study.set.at("cache_size")}};
-    std::erase_if(study.steps, [](const Step& step) { return step.benchmark == "fillseq"; });
-  }
+
   return study;
 }
 

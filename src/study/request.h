@@ -12,7 +12,6 @@ struct StudyRequest {
   std::vector<std::string> presets;            // group=name
   TextMap numbers;                             // trials, precision, budget and threshold.
   std::string metric;
-  bool own_data = false;  // --from-db
 };
 
 // The named study with the command line laid over it. Throws InputError.

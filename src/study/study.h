@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "records/run.h"
@@ -17,7 +18,8 @@ struct Step {
   std::string name;  // Empty takes the benchmark's.
   std::string benchmark;
   TextMap flags;
-  bool measured = true;  // False for one that only prepares the database, once.
+  bool built_in = false;  // A built-in study gave it, and the user did not name it.
+  bool measured = true;   // False for one that only prepares the database, once.
 };
 
 // One flag and the values that it takes in turn.
@@ -56,7 +58,8 @@ struct Study {
   std::vector<Step> steps;
   TextMap variables;  // [let]
   TextMap set;
-  TextMap overrides;  // --set, which beats the steps' own flags.
+  std::set<std::string> built_in;  // The flags of `set` that a built-in study gave.
+  TextMap overrides;               // --set, which beats the steps' own flags.
   std::vector<PresetGroup> presets;
   std::vector<Axis> vary;
   std::vector<Axis> across;

@@ -134,6 +134,13 @@ auto EachOf(const toml::node& node, std::string_view what, Convert convert) {
   return items;
 }
 
+Study BuiltInStudy(const std::string& name) {
+  Study study = ParseStudy(BuiltInStudyText(name), name);
+  for (const auto& [flag, value] : study.set) study.built_in.insert(flag);
+  for (Step& step : study.steps) step.built_in = true;
+  return study;
+}
+
 void ReadStudyEntry(Study& study, const std::string& key, const toml::node& value) {
   static const std::vector<std::string> keys = {
       "title",     "base",   "steps",     "let",      "set",    "vary",
@@ -171,7 +178,10 @@ Study ParseStudy(std::string_view toml, const std::string& source) try {
   Study study{.name = std::filesystem::path(source).stem()};
   for (const auto& [key, value] : EntriesOf(file, "a study")) ReadStudyEntry(study, key, *value);
   if (const toml::node* name = file.get("base")) {
-    Study base = ParseStudy(BuiltInStudyText(ScalarOf(*name, "base")), "base");
+    Study base = BuiltInStudy(ScalarOf(*name, "base"));
+    for (const std::string& flag : base.built_in) {
+      if (!study.set.contains(flag)) study.built_in.insert(flag);
+    }
     study.set.merge(base.set);
     study.variables.merge(base.variables);
     if (study.steps.empty()) study.steps = base.steps;
@@ -187,13 +197,14 @@ Study ParseStudy(std::string_view toml, const std::string& source) try {
 }
 
 Study LoadStudy(const std::string& name_or_path) {
-  if (BuiltInStudyFiles().contains(name_or_path + ".toml")) {
-    return ParseStudy(BuiltInStudyText(name_or_path), name_or_path);
-  }
+  if (BuiltInStudyFiles().contains(name_or_path + ".toml")) return BuiltInStudy(name_or_path);
   std::ifstream file(name_or_path, std::ios::binary);
   if (!file || std::filesystem::is_directory(name_or_path)) {
-    throw InputError("'{}' is neither a built-in study nor a readable file.{}", name_or_path,
-                     Suggest(name_or_path, BuiltInStudyNames()));
+    throw InputError(
+        "'{}' is neither a built-in study nor a readable file.{}", name_or_path,
+        std::filesystem::is_directory(name_or_path)
+            ? " A result folder goes after --out, and a database after --from-db."
+            : Suggest(name_or_path, BuiltInStudyNames()) + " A benchmark goes after --steps.");
   }
   std::string text(kMostStudyBytes + 1, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());

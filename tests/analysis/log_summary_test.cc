@@ -46,6 +46,59 @@ TEST(LogSummary, LeavesOutTheStallTimeThatRocksDb89Corrupts) {
   EXPECT_EQ(SummariseLog(log)->stall_causes.at(0).stalls, 1);
 }
 
+TEST(LogSummary, AnOpeningThatOnlyCompactsKeepsTheIngestKnown) {
+  ParsedDocument log{.kind = "log"};
+  log.jobs = {{.kind = "flush", .input_bytes = 200, .write_bytes = 100},
+              {.session = 2, .kind = "compaction", .write_bytes = 500}};
+  EXPECT_EQ(SummariseLog(log)->w_amp, 3);
+}
+
+TEST(LogSummary, CountsTheStallsAfterTheLastDumpAndGivesThemNoTime) {
+  const auto at = [](int second) { return "2024-01-05T10:00:" + std::to_string(second); };
+  ParsedDocument log{.kind = "log"};
+  AddDump(log, 1, 4);
+  log.compaction_stats[0].time = log.db_stats[0].time = at(20);
+  for (const int second : {15, 25, 29})
+    log.stalls.push_back(
+        {.time = at(second), .column_family = "default", .cause = "memtable-limit-stops"});
+  const LogSummary summary = *SummariseLog(log);
+  EXPECT_EQ(summary.stall_causes.at(0).stalls, 4 + 2);
+  EXPECT_EQ(summary.stalls_after_dump, 2);
+  EXPECT_EQ(summary.seconds_after_dump, 9);
+  EXPECT_EQ(summary.stall_seconds, 5);
+  log.db_stats[0].cumulative.stall_seconds = 0;
+  EXPECT_EQ(SummariseLog(log)->stall_seconds, std::nullopt);
+}
+
+TEST(LogSummary, ARemedyFollowsTheJobsAndTheSettingsOfTheOpeningThatStalled) {
+  ParsedDocument log{.kind = "log"};
+  log.options = {{.scope = "column_family",
+                  .column_family = "a",
+                  .name = "max_write_buffer_number",
+                  .value = "3"},
+                 {.scope = "column_family",
+                  .column_family = "b",
+                  .name = "max_write_buffer_number",
+                  .value = "4"},
+                 {.session = 2,
+                  .scope = "column_family",
+                  .column_family = "a",
+                  .name = "max_write_buffer_number",
+                  .value = "5"}};
+  log.stalls = {{.time = "2024", .column_family = "a", .cause = "memtable-limit-stops"}};
+  log.jobs = {{.kind = "flush",
+               .column_family = "a",
+               .seconds = 10,
+               .cpu_seconds = 8,
+               .write_bytes = 100,
+               .compression = "Zlib"}};
+  const auto remedy = [&] { return SummariseLog(log)->stall_causes.at(0).remedy; };
+  EXPECT_THAT(remedy(), testing::HasSubstr("max_write_buffer_number (3)"));
+  EXPECT_THAT(remedy(), testing::HasSubstr("Zlib and are on a CPU for 80%"));
+  log.jobs[0].cpu_seconds = 1;
+  EXPECT_THAT(remedy(), testing::HasSubstr("only 10% of their time, so look at the storage"));
+}
+
 TEST(LogSummary, PrefersJobsOnlyWhereTheyCoverTheTables) {
   ParsedDocument log{.kind = "log"};
   log.jobs = {{.time = "2024-01-05T10:00:02.000000",

@@ -32,8 +32,8 @@ RunData Varying(const std::string& flag, const Edit& edit) {
 ReadStats HalfMissed(int64_t usage) {
   return {.data_block_hits = 50,
           .data_block_misses = 50,
-          .cache_usage_bytes = usage,
-          .cache_capacity_bytes = 100};
+          .cache_usage_bytes = usage << 20,
+          .cache_capacity_bytes = 100 << 20};
 }
 
 TEST(Warnings, EachComesOnceAndOnlyWithItsCause) {
@@ -59,6 +59,23 @@ TEST(Warnings, EachComesOnceAndOnlyWithItsCause) {
     EXPECT_THAT(WarningIds(Steady(bad)), ElementsAre(id));
     EXPECT_THAT(WarningIds(Steady(good)), IsEmpty()) << id;
   }
+}
+
+TEST(Warnings, ACacheThatIsTooSmallIsNotCalledCold) {
+  EXPECT_THAT(WarningIds(Steady([](Measurement&, Result& r) {
+                r.reads = {.data_block_misses = 1000, .cache_capacity_bytes = 9000};
+              })),
+              IsEmpty());
+}
+
+TEST(Warnings, WriteAmplificationNeedsSettling) {
+  RunData run = Steady([](Measurement&, Result& r) { r.lsm = {.w_amp = 1, .keys_written = 5}; });
+  std::string& settled = AddContext(run, "readrandom", "a").options["workload.settle_after"] = "0";
+  EXPECT_THAT(WarningIds(run), IsEmpty());
+  run.manifest.metric = "w_amp";
+  EXPECT_THAT(WarningIds(run), ElementsAre("debt-not-counted"));
+  settled = "1";
+  EXPECT_THAT(WarningIds(run), IsEmpty());
 }
 
 TEST(Warnings, APacedRunShouldJudgeLatency) {

@@ -46,6 +46,10 @@ TEST(Text, SuggestsTheNearestSpelling) {
   EXPECT_EQ(Suggest("zzzzzzz", {"a", "b"}), " Choose from: a, b.");
 }
 
+TEST(Text, AShellSplitsACommandIntoItsWordsAgain) {
+  EXPECT_EQ(ShellCommand({"run", "a=1,2", "it's $x", ""}), R"(run a=1,2 'it'\''s $x' '')");
+}
+
 TEST(Text, HashIsCrc64Xz) { EXPECT_EQ(StableHash("123456789"), 0x995DC9BBDF1939FA); }
 
 }  // namespace rocksbench::test

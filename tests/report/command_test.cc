@@ -1,6 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "examples.h"
+#include "records/text.h"
 
 namespace rocksbench::test {
 namespace {
@@ -125,6 +126,40 @@ TEST_F(ReportCommand, ALogsTotalsAreTheDrivers) {
   const Json log = AsJson({dir_ / "db"})["logs"][0];
   EXPECT_NEAR(log["write_bytes"], written, 0.01 * written);
   EXPECT_NEAR(log["ingest_bytes"], ingested, 0.06 * ingested);  // A memtable has no batch headers.
+}
+
+TEST_F(ReportCommand, ALogThatRolledIsOneWhetherNamedByItsFilesOrItsFolder) {
+  const std::string log = ReadFile(SourceDir() / "tests/parse/data/LOG");
+  const size_t mid_flush = log.rfind('\n', log.find("flush_finished")) + 1;
+  WriteFile(dir_ / "db/LOG.old.5", log.substr(0, mid_flush));
+  WriteFile(dir_ / "db/LOG", log.substr(mid_flush));
+  Json by_files = AsJson({dir_ / "db/LOG", dir_ / "db/LOG.old.5"})["logs"];
+  by_files[0]["file"] = dir_ / "db";
+  EXPECT_EQ(by_files, AsJson({dir_ / "db"})["logs"]);
+  EXPECT_EQ(AsJson({dir_ / "db/LOG"})["logs"][0]["column_families"].size(), 1);
+}
+
+TEST_F(ReportCommand, ExplainsARealLogsStallsFirstAndThenItsReads) {
+  const Ran driver =
+      Execute(Args{Program("rocksbench-driver"), "--db=" + dir_ / "db"} +
+              Split("--benchmarks=fillrandom,readrandom --num=10000 --write_buffer_size=128KiB "
+                    "--level0_file_num_compaction_trigger=2 --level0_slowdown_writes_trigger=2 "
+                    "--max_write_buffer_number=16 --cache_size=64KiB --statistics",
+                    ' '));
+  ASSERT_EQ(driver.status, 0) << driver.err;
+  const std::string first = AsJson({dir_ / "db"})["answer"][0];
+  EXPECT_THAT(first, testing::StartsWith("Writes stalled"));
+  EXPECT_THAT(first, HasSubstr("level0_slowdown_writes_trigger (2)"));
+  EXPECT_THAT(first, HasSubstr("write_buffer_size (128 KiB)"));
+  WriteFile(dir_ / "out", driver.out);
+  const Json reads = AsJson({dir_ / "out"})["logs"][0]["reads"];
+  EXPECT_EQ(reads["lookups"], 10000);
+  EXPECT_LT(reads["data_block_hit_ratio"], 0.5);
+}
+
+TEST_F(ReportCommand, ShowsADumpsBytesWithNoMoreDigitsThanItHas) {
+  WriteFile(dir_ / "dump", "Level Files Read(GB) Write(GB)\n L0 1/0 0.0 0.1\n Sum 1/0 0.0 0.1\n");
+  EXPECT_THAT(Report({dir_ / "dump"}).out, testing::ContainsRegex("L0 +1 +<0.05 GiB +0.1 GiB"));
 }
 
 TEST_F(ReportCommand, ExplainsASample) {

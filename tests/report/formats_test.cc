@@ -97,6 +97,23 @@ TEST(Answer, FollowsTheMetric) {
   EXPECT_THAT(AnswerOf(run), HasSubstr("could not be compared"));
 }
 
+TEST(Answer, NamesTheSmallestCacheThatHoldsEverything) {
+  RunData run = PlanOf({"32", "512", "2048"});
+  for (const int64_t mib : {32, 512, 2048}) {
+    AddTrials(run, "readrandom", std::to_string(mib), {100}, [&](Measurement&, Result& r) {
+      r.reads = {.cache_hits = 100,
+                 .cache_misses = mib < 100 ? 300 : 0,
+                 .cache_capacity_bytes = mib << 20};
+    });
+    AddContext(run, "readrandom", std::to_string(mib)).options["cache.capacity"] =
+        std::to_string(mib << 20);
+  }
+  const std::string text = Output(run);
+  EXPECT_THAT(text, HasSubstr("A block cache of 512 MiB already holds all"));
+  EXPECT_THAT(text, ContainsRegex("32 +4 +25.0%"));
+  EXPECT_THAT(text, ContainsRegex("32 MiB +512 MiB +512\n.*32 MiB +2 GiB +2048"));
+}
+
 TEST(Answer, SaysWhatWouldSettleIt) {
   EXPECT_THAT(Output(PairOf({100}, {200})), HasSubstr("One trial cannot tell"));
   EXPECT_THAT(Output(PairOf({100, 100, 105}, {105, 100, 100})), HasSubstr("About 92.0 s more"));

@@ -60,6 +60,33 @@ TEST_F(RealRun, BadInputExitsTwoAndMakesNothing) {
   EXPECT_FALSE(fs::exists(Out()));
 }
 
+TEST_F(RealRun, DbBenchsWordsAreSentToTheirPlace) {
+  const TextMap hints = {{"--cache_size=1G", "--set cache_size=1G"},
+                         {"--threads 4", "--set threads="},
+                         {"--benchmarks=a,b", "--steps a,b"},
+                         {"--db=x", "--from-db"},
+                         {"readrandom", "after --steps"},
+                         {"--resume .", "after --out"},
+                         {"--bugdet 1m", "'--budget'"}};
+  for (const auto& [words, hint] : hints) EXPECT_THAT(Try(words).err, HasSubstr(hint));
+}
+
+// Unsettled, the memtable never fills, and nothing would count.
+TEST_F(RealRun, WriteAmplificationIncludesTheWorkThatAStepLeaves) {
+  const Json cells = Measure(
+      "--steps fillseq --set num=2000 --set compression_type=none --vary disable_wal=0,1 --metric "
+      "w_amp --trials 2")["cells"];
+  EXPECT_NEAR(cells[0]["w_amp"], 1, 0.05);
+  EXPECT_NEAR(cells[1]["ratio"], 1, 0.005);
+}
+
+TEST_F(RealRun, ASettledTreeHasNoOverlappingFilesInL0) {
+  WriteFile(dir_ / "s.toml",
+            R"(steps = [{benchmark = "filluniquerandom", measure = false}, "readrandom"]
+set = {write_buffer_size = "128KiB", level0_file_num_compaction_trigger = 10})");
+  EXPECT_EQ(Measure("s.toml --trials 1 " + kTiny)["cells"][0]["levels"][0]["level"], "L1");
+}
+
 TEST_F(RealRun, AFlagThatNoStepUsedIsNamed) {
   EXPECT_THAT(Try(kTiny + " --trials 1 --steps readrandom --vary seek_nexts=1,2").err,
               HasSubstr("seek_nexts had no effect"));
@@ -122,7 +149,7 @@ class OwnData : public RunTest {
                          "--block_size=2048",
                          "--write_buffer_size=128KiB",
                          "--num_column_families=2"};
-    ASSERT_EQ(Execute(driver + Args{"--benchmarks=filluniquerandom"}).status, 0);
+    ASSERT_EQ(Execute(driver + Args{"--benchmarks=filluniquerandom,waitforcompaction"}).status, 0);
   }
   const std::string from_ = "--from-db user/db --trials 1 --set warmup=0 ";
 };
@@ -137,6 +164,20 @@ TEST_F(OwnData, IsMeasuredWithItsOwnOptionsAndKeysAndStaysByteForByte) {
   EXPECT_EQ(run.measurements[0].result->ops, 3000);
   EXPECT_EQ(run.measurements.back().result->found, 5000);
   EXPECT_EQ(run.details[0].context.options.at("table.block_size"), "2048");
+}
+
+TEST_F(OwnData, IsSizedBeforeCompression) {
+  const TextMap before = Contents(dir_ / "user");
+  const Json size = Json::parse(
+      Execute({Program("rocksbench-driver"), "--size", "--db=" + dir_ / "user/db"}).out);
+  // Up to a memtable for each column family is only in the log.
+  EXPECT_LE(size["bytes"], 3000 * (31 + 8 + 100));
+  EXPECT_GE(size["bytes"], 3000 * (31 + 8 + 100) - 2 * (128 << 10));
+  EXPECT_EQ(Contents(dir_ / "user"), before);
+  WriteFile(dir_ / "user/db/999999.sst", "not a table");
+  const Ran ran = Try(from_);
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("cannot read " + dir_ / "user/db/999999.sst"));
 }
 
 TEST_F(OwnData, CanBeLinkedOnlyWithinItsFileSystem) {

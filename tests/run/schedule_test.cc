@@ -239,6 +239,7 @@ TEST_F(Fake, ResultsAreNeverOverwrittenOrPooledWithAnotherPlans) {
   const Ran changed = Try("s.toml --trials 2 --set num=5 --resume");
   EXPECT_EQ(changed.status, 2);
   EXPECT_THAT(changed.err, HasSubstr("plan has changed"));
+  EXPECT_THAT(changed.err, HasSubstr("s.toml --trials 1 --format json --resume"));
   EXPECT_EQ(ReadFile(Out() + "/results.jsonl"), before);
 }
 

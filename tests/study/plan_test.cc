@@ -5,6 +5,7 @@
 
 #include "records/error.h"
 #include "study/needs.h"
+#include "study/own_data.h"
 #include "study/request.h"
 #include "study/study_file.h"
 #include "support/support.h"
@@ -37,6 +38,10 @@ class TwinCatalog : public Catalog {
         answers[i] = {.error = "too old", .unsupported = true};
     }
     return answers;
+  }
+
+  DataSize SizeOf(const std::string& /*release*/, const std::string& /*database*/) override {
+    return {4000 << 10};
   }
 };
 
@@ -187,11 +192,38 @@ TEST(Plan, TheDiskMustHoldWhatIsNeitherKeptNorLinked) {
   EXPECT_THAT(Shortage(Requested({.steps = {"overwrite"}}), {.free_bytes = 1000, .kept = {0}}),
               HasSubstr("of disk"));
 
-  const Plan own = PlanOf(RequestedStudy({.steps = {"readrandom"}, .own_data = true}),
+  const Plan own = PlanOf(RequestedStudy({.steps = {"readrandom"}}),
                           {.machine = kMachine, .source = Source{.bytes = 5 << 20}});
   EXPECT_EQ(Shortage(own, {1000}), "");
   EXPECT_THAT(Shortage(own, {.free_bytes = 1000, .links_source = false}),
               HasSubstr("5.00 MiB of disk"));
+}
+
+TEST(Plan, ABuiltInStudyTakesItsSizesAndOptionsFromTheUsersDatabase) {
+  const auto own = [](const StudyRequest& request) {
+    return PlanOf(RequestedStudy(request), {.machine = kMachine, .source = Source()});
+  };
+  const Plan plan = own({.study = "cache", .set = {"threads=1", "bloom_bits=7"}});
+  ASSERT_EQ(plan.cases[1].condition, "a quarter fits");
+  EXPECT_EQ(FlagsOf(plan, 1).at("cache_size"), "1024000");
+  EXPECT_EQ(FlagsOf(plan).at("bloom_bits"), "7");
+  EXPECT_THAT(plan.notes, testing::Contains(HasSubstr("sets cache_index_and_filter_blocks")));
+  for (const char* flag : {"block_size", "compression_type", "write_buffer_size", "value_size"})
+    EXPECT_FALSE(FlagsOf(plan).contains(flag)) << flag;
+  for (const char* study :
+       {"quick", "lru", "mmap", "checksum", "compression", "wal", "releases", "snapshot"})
+    EXPECT_THAT(own({.study = study}).manifest.steps, Not(testing::Contains("fillseq"))) << study;
+}
+
+TEST(Plan, AnOptionsFileReplacesABasesOptionsButNotItsDataOrTheStudysOwn) {
+  const Study study =
+      ParseStudy("base = 'quick'\nset = {options_file = 'x', block_size = 512}", "s");
+  Args notes;
+  const TextMap flags = YieldToOwnData(study, TwinCatalog().Describe("old"), false, notes).set;
+  EXPECT_THAT(flags,
+              testing::ElementsAre(testing::Key("block_size"), testing::Key("cache_size"),
+                                   testing::Key("key_size"), testing::Key("num"),
+                                   testing::Key("options_file"), testing::Key("value_size")));
 }
 
 TEST(Plan, FormulasSeeTheMachineVariablesAndOtherFlags) {
@@ -243,6 +275,7 @@ TEST(Plan, BadStudiesAreRefusedWithTheCause) {
       {reads + "[set]\nnum = \"= num + 1\"", "depends on itself"},
       {reads + "[set]\nnum = \"= 1 / 0\"", "gives inf"},
       {reads + "[set]\nnum = \"= 1 +\"", "broken"},
+      {reads + "[set]\ncache_size = 512", "512MiB"},
       {reads + "[let]\nnum = 1", "is a flag"},
       {reads + "[vary]\nchecksum_type = [\"crc32\"]", "'crc32c'"},
       {reads + "[vary]\nthreads = [1]\n[across]\nthreads = [2]", "twice"},

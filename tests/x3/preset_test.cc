@@ -15,7 +15,7 @@ namespace {
 // The x3 study's flags on a machine of 12 cores and 40 GiB.
 TextMap X3Flags(const Args& presets, const Args& set = {}) {
   const Study study = RequestedStudy({.study = "x3", .set = set, .presets = presets});
-  return Formulas({.cores = 12, .memory_bytes = int64_t{40} << 30}, study.variables, {})
+  return Formulas({.cores = 12, .memory_bytes = int64_t{40} << 30}, "0", study.variables, {})
       .Resolve(study.set);
 }
 

@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include "analysis/wording.h"
+#include "records/units.h"
+#include "report/answer.h"
+#include "report/format.h"
+
+namespace rocksbench {
+namespace {
+
+std::string StallTimeInWords(const LogSummary& log) {
+  int64_t stalls = 0;
+  for (const StallCause& cause : log.stall_causes) stalls += cause.stalls;
+  if (!(log.stall_seconds > 0)) {
+    const std::string count = "Writes stalled " + CountOf(stalls, "time") + ".";
+    if (log.stalls_after_dump < stalls) return count;
+    return count + " No stats dump follows to say for how long; lower stats_dump_period_sec.";
+  }
+  constexpr double kLittleLeft = 0.05;
+  const std::string time = "Writes stalled for " + FormatSeconds(*log.stall_seconds);
+  const Real share = Divide(log.stall_seconds, log.uptime_seconds);
+  if (!share || *share > 1) return time + " up to the last stats dump.";
+  std::string text =
+      fmt::format("{}, {} of the {} from the opening to the last stats dump.", time,
+                  FormatFigure(Unit::kShare, share), FormatSeconds(*log.uptime_seconds));
+  if (log.stalls_after_dump > 0 || log.seconds_after_dump > kLittleLeft * *log.uptime_seconds) {
+    text += fmt::format(" The {} after it hold {} more, untimed.",
+                        FormatSeconds(log.seconds_after_dump.value_or(0)),
+                        CountOf(log.stalls_after_dump, "stall"));
+  }
+  return text;
+}
+
+std::string StallsInWords(const LogSummary& log) {
+  if (log.stall_causes.empty() && !(log.stall_seconds > 0)) return "";
+  std::string text = StallTimeInWords(log);
+  if (log.stall_causes.empty()) return text;
+  const StallCause& first = log.stall_causes.front();
+  text += " The commonest cause is " + first.cause;
+  if (first.column_family && log.column_families.size() > 1) text += " in " + *first.column_family;
+  return text + (first.remedy.empty() ? "." : ". " + first.remedy);
+}
+
+std::string WritesInWords(const LogSummary& log) {
+  if (!(log.write_bytes > 0)) {
+    return log.source ? "Flushes and compactions wrote too little for the stats to show."
+                      : "No flush or compaction is recorded.";
+  }
+  std::string text =
+      log.source == "tables"
+          ? "From the opening to the last stats dump, flushes and compactions wrote about "
+          : "Flushes and compactions wrote ";
+  text += FormatBytes(*log.write_bytes);
+  if (log.w_amp) {
+    text += fmt::format(" for {} ingested, a write amplification of {:.1f}",
+                        FormatBytes(*log.ingest_bytes), *log.w_amp);
+  } else if (log.w_amp_of_flushed) {
+    text += fmt::format(", {:.1f} times what was flushed", *log.w_amp_of_flushed);
+  }
+  return text + ".";
+}
+
+std::string BusiestLevelInWords(const LogSummary& log) {
+  double most = 0;
+  std::string busiest;
+  for (const FamilySummary& family : log.column_families) {
+    for (const LevelFigures& level : family.levels) {
+      if (!(level.seconds > most)) continue;
+      most = *level.seconds;
+      busiest = level.level + (log.column_families.size() > 1 ? " of " + family.column_family : "");
+    }
+  }
+  if (most == 0) return "";
+  return fmt::format(" Jobs into {} took the most time: {:.0f}% of {}.", busiest,
+                     100 * most / *log.job_seconds, FormatSeconds(*log.job_seconds));
+}
+
+std::string ReadsInWords(const LogReads& reads) {
+  std::string text =
+      fmt::format("The last statistics count {} reads.", FormatAmount(reads.lookups));
+  if (reads.get_p50_ns && reads.get_p99_ns) {
+    text += fmt::format(" A Get took {} at the median, and {} at p99.",
+                        FormatFigure(Unit::kNanoseconds, reads.get_p50_ns),
+                        FormatFigure(Unit::kNanoseconds, reads.get_p99_ns));
+  }
+  if (!reads.data_block_hit_ratio) return text;
+  constexpr double kMostHit = 0.9;
+  text += fmt::format(
+      " The block cache{} held {} of the data blocks that reads and compactions asked for.",
+      reads.cache_capacity_bytes ? " of " + FormatBytes(*reads.cache_capacity_bytes) : "",
+      FormatFigure(Unit::kShare, reads.data_block_hit_ratio));
+  if (reads.data_block_hit_ratio >= kMostHit) return text;
+  return text +
+         " `rocksbench run --from-db DIR --vary cache_size=A,B` shows what a larger one would "
+         "gain.";
+}
+
+}  // namespace
+
+std::vector<std::string> AnswerFor(const LogSummary& log) {
+  std::vector<std::string> answer = {StallsInWords(log),
+                                     WritesInWords(log) + BusiestLevelInWords(log)};
+  if (answer[0].empty() && log.stall_seconds == 0) answer[1] += " Writes did not stall.";
+  if (log.reads) answer.push_back(ReadsInWords(*log.reads));
+  std::erase(answer, "");
+  return answer;
+}
+
+}  // namespace rocksbench
