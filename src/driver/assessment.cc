@@ -93,7 +93,7 @@ Assessment Assess(const Invocation& invocation) try {
       Compresses(family) ? std::min(1.0, settings.Number("compression_ratio") + 0.1) : 1;
   const double memtables = static_cast<double>(family.write_buffer_size) *
                            family.max_write_buffer_number * config.families.size();
-  constexpr double kProgramBytes = 48 << 20;
+  constexpr double kProgramBytes = 64 << 20;
   constexpr double kIndexAndFilterShare = 0.01;
   // The size of a user's own database is not known here.
   const double cacheable = settings.Given("key_sample") ? HUGE_VAL : raw * 1.1;

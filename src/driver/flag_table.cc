@@ -84,6 +84,7 @@ std::vector<FlagGroup> MakeFlagGroups() {
     {"Before and after", {
       {"warm_cache", boolean, "0", kRuntime, "", "Scan the data into the caches before a benchmark that reads. rocksbench run defaults to 1."},
       {"warmup", seconds, "0", kRuntime, "", "Unmeasured running time before a benchmark that only reads. rocksbench run defaults to 0.05."},
+      {"private_code", boolean, "0", kRuntime, "", "Run from this process's own copy of the code, so that luck in where it lies differs from run to run. rocksbench run defaults to 1 when arms differ in release or env."},
       {"evict_page_cache", boolean, "0", kRuntime, "", "Keep the database's own files out of the page cache, so that reads reach storage."},
       {"settle_after", boolean, "0", kRuntime, "", "Flush and wait for compactions after each benchmark, and count their IO and CPU but not their time. rocksbench run defaults to 1."},
       {"wait_timeout", seconds, "21600", kRuntime, "", "Fail when compactions have not ended after this long."},

@@ -7,6 +7,7 @@
 #include "driver/command_line.h"
 #include "driver/data_size.h"
 #include "driver/description.h"
+#include "driver/private_code.h"
 #include "driver/sequence.h"
 #include "driver/steering.h"
 #include "records/error.h"
@@ -40,6 +41,7 @@ int main(int argc, char** argv) {
     } else {
       const auto run = take("steer") ? ServeFrontEnd : RunSequence;
       const Settings settings = ParseCommandLine(arguments);
+      if (settings.Bool("private_code")) MakeCodePrivate();
       Clock::Calibrate();
       run(settings);
     }

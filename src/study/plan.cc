@@ -39,6 +39,10 @@ class Planner {
              .notes = notes_};
     PickSteps();
     CheckFlagNames();
+    const auto runs_other_code = [&](const Arm& arm) {
+      return arm.release != arms_[0].release || arm.env != arms_[0].env;
+    };
+    if (std::ranges::any_of(arms_, runs_other_code)) study_.set.try_emplace("private_code", "1");
     for (const StudyArm& arm : arms_) chains_.push_back(ChainsOf(arm));
     AssessLinks();
     plan_.cases.resize(plan_.manifest.steps.size() * plan_.manifest.conditions.size());

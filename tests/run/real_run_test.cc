@@ -127,6 +127,26 @@ TEST_F(RealRun, TimeBetweenTurnsCountsNowhere) {
   for (const LevelStats& level : result.lsm->levels) EXPECT_LT(level.seconds, frozen_seconds);
 }
 
+TEST_F(RealRun, PrivateCodeSharesNoPageWithItsFiles) {
+  const auto shared_code_kib = [&](const std::string& flag) {
+    const SteeredDriver driver(
+        {{Program("rocksbench-driver"), "--steer", "--benchmarks=fillseq", flag}}, "", dir_.path(),
+        60);
+    int64_t kib = 0;
+    bool code = false;
+    for (const std::string& line :
+         Split(ReadFile(fmt::format("/proc/{}/smaps", driver.pid())), '\n')) {
+      if (line.find('-') < line.find(' '))
+        code = line.find(" r-xp ") != std::string::npos && line.find(" /") != std::string::npos;
+      if (code && line.starts_with("Rss:")) kib += std::stol(line.substr(4));
+      if (code && line.starts_with("Anonymous:")) kib -= std::stol(line.substr(10));
+    }
+    return kib;
+  };
+  EXPECT_GT(shared_code_kib("--private_code=0"), 1000);
+  EXPECT_EQ(shared_code_kib("--private_code=1"), 0);
+}
+
 TEST_F(RealRun, CalibrateHasItsThreeArms) {
   const Ran ran =
       Execute(Rocksbench(Args{"calibrate", "--trials", "2", "--out", Out()} + Split(kTiny, ' ')));

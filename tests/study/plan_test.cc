@@ -100,6 +100,15 @@ TEST(Plan, VariesMultiplyAndReplaceTheDefaultArms) {
   EXPECT_THAT(ArmNames(Requested({.set = {"cache_type=lru_cache"}})), ElementsAre("old"));
 }
 
+TEST(Plan, ArmsRunTheirOwnCopiesOfCodeUnlessTheyAllShareIt) {
+  EXPECT_FALSE(FlagsOf(Requested({})).contains("private_code"));
+  EXPECT_EQ(FlagsOf(Requested({.releases = {"old,new"}})).at("private_code"), "1");
+  EXPECT_EQ(FlagsOf(PlanOf("steps = ['readrandom']\narm = [{name = 'a'}, {name = 'b', env = "
+                           "{LD_PRELOAD = 'x'}}]"))
+                .at("private_code"),
+            "1");
+}
+
 TEST(Plan, LaterWins) {
   Study study = ParseStudy(R"(
     steps = [{benchmark = "fwdrange", batch_size = 2, seek_nexts = 2, threads = 2, reads = 2}]
