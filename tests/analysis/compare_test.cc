@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 #include <cmath>
 #include <random>
@@ -8,6 +7,7 @@
 #include "analysis/figures.h"
 #include "records/error.h"
 #include "runs.h"
+#include "support/properties.h"
 
 namespace rocksbench::test {
 namespace {

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 #include <random>
 
 #include "analysis/analysis.h"
 #include "runs.h"
+#include "support/properties.h"
 
 namespace rocksbench::test {
 namespace {

@@ -1,4 +1,3 @@
-#include <rapidcheck/gtest.h>
 
 #include <cmath>
 #include <numeric>
@@ -11,6 +10,7 @@
 #include "driver/pacer.h"
 #include "driver/pausing_env.h"
 #include "driver/values.h"
+#include "support/properties.h"
 #include "support/support.h"
 
 namespace rocksbench::driver {

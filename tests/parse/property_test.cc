@@ -1,4 +1,3 @@
-#include <rapidcheck/gtest.h>
 
 #include <algorithm>
 #include <random>
@@ -6,6 +5,7 @@
 #include "fuzz_target.h"
 #include "parse_support.h"
 #include "records/error.h"
+#include "support/properties.h"
 
 namespace rocksbench::test {
 namespace {

@@ -1,9 +1,9 @@
 #include "run/perf_text.h"
 
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 #include "run/profiler.h"
+#include "support/properties.h"
 #include "support/support.h"
 
 namespace rocksbench::test {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 #include "examples.h"
 #include "report/charts.h"
 #include "report/report.h"
+#include "support/properties.h"
 
 namespace rocksbench::test {
 namespace {

@@ -1,13 +1,13 @@
 #include "study/plan.h"
 
 #include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
 #include "records/error.h"
 #include "study/needs.h"
 #include "study/own_data.h"
 #include "study/request.h"
 #include "study/study_file.h"
+#include "support/properties.h"
 #include "support/support.h"
 
 namespace rocksbench::test {

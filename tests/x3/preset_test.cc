@@ -1,12 +1,12 @@
 #include "study/preset.h"
 
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 #include "records/error.h"
 #include "study/formula.h"
 #include "study/request.h"
 #include "study/study_file.h"
+#include "support/properties.h"
 #include "support/support.h"
 
 namespace rocksbench::test {
