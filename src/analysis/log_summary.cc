@@ -267,8 +267,7 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
     if (!entry.levels.empty()) summary.column_families.push_back(std::move(entry));
   }
   summary.stall_causes = CountStalls(sessions);
-  for (StallCause& cause : summary.stall_causes)
-    cause.remedy = StallRemedy(cause, summary, document);
+  for (StallCause& cause : summary.stall_causes) cause.remedy = StallRemedy(cause, document);
   if (IsCorruptStallTime(summary.stall_seconds.value_or(0)) ||
       (summary.stall_seconds == 0 && summary.stalls_after_dump > 0)) {
     summary.stall_seconds.reset();

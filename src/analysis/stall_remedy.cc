@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "analysis/wording.h"
@@ -33,6 +34,14 @@ class LoggedSettings {
                : name;
   }
 
+  // Either of the older options makes RocksDB ignore max_background_jobs.
+  std::string ThreadsFor(bool flushes) const {
+    if (IsBelow("max_background_flushes", HUGE_VAL) ||
+        IsBelow("max_background_compactions", HUGE_VAL))
+      return Named(flushes ? "max_background_flushes" : "max_background_compactions");
+    return Named("max_background_jobs") + (flushes ? ", of which a quarter flush" : "");
+  }
+
   bool IsBelow(const std::string& name, double limit) const {
     const double value =
         values_.contains(name) ? std::strtod(values_.at(name).c_str(), nullptr) : 0;
@@ -49,31 +58,29 @@ struct JobTime {
   std::string slow_codec;  // One that wrote most of their bytes.
 };
 
-JobTime JobTimeOf(const LogSummary& summary, const Text& family, bool flushes) {
+JobTime JobTimeOf(const StallCause& stall, const ParsedDocument& document, bool flushes) {
   double seconds = 0, cpu_seconds = 0, bytes = 0;
-  std::map<std::string, double> codec_bytes;
-  for (const FamilySummary& each : summary.column_families) {
-    for (const LevelFigures& level : each.levels) {
-      if (each.column_family != family || (level.level == "L0") != flushes ||
-          !(level.cpu_seconds > 0))
-        continue;
-      seconds += level.seconds.value_or(0);
-      cpu_seconds += *level.cpu_seconds;
-      bytes += level.write_bytes.value_or(0);
-      for (const auto& [codec, written] : level.codec_bytes) codec_bytes[codec] += written;
-    }
+  std::map<Text, double> codec_bytes;
+  for (const Job& job : document.jobs) {
+    if (job.session != stall.last_session || job.column_family != stall.column_family ||
+        (job.kind == "flush") != flushes || !job.seconds || !(job.cpu_seconds > 0))
+      continue;
+    seconds += *job.seconds;
+    cpu_seconds += *job.cpu_seconds;
+    bytes += job.write_bytes.value_or(0);
+    codec_bytes[job.compression] += job.write_bytes.value_or(0);
   }
   JobTime time{Divide(std::min(cpu_seconds, seconds), seconds)};
-  for (const char* codec : {"Zlib", "BZip2", "ZSTD", "LZ4HC"}) {
+  for (const std::string codec : {"Zlib", "BZip2", "ZSTD", "LZ4HC"}) {
     if (codec_bytes[codec] > bytes / 2) time.slow_codec = codec;
   }
   return time;
 }
 
 // Empty where their time points to nothing.
-std::string JobsRemedy(const LogSummary& summary, const Text& family, bool flushes) {
+std::string JobsRemedy(const StallCause& stall, const ParsedDocument& document, bool flushes) {
   constexpr double kMostly = 0.5;
-  const JobTime time = JobTimeOf(summary, family, flushes);
+  const JobTime time = JobTimeOf(stall, document, flushes);
   const char* jobs = flushes ? "Flushes" : "Compactions";
   if (time.cpu_share >= kMostly && !time.slow_codec.empty()) {
     return fmt::format(
@@ -88,41 +95,41 @@ std::string JobsRemedy(const LogSummary& summary, const Text& family, bool flush
       jobs, *time.cpu_share * 100);
 }
 
-// Empty unless the first limit is below RocksDB's default.
-std::string LimitsRemedy(const LoggedSettings& settings, const std::string& soft,
-                         const std::string& hard, double soft_default, std::string_view defaults) {
-  if (!settings.IsBelow(soft, soft_default)) return "";
-  return fmt::format("Raise {} and {} toward their defaults of {}.", settings.Named(soft),
-                     settings.Named(hard), defaults);
+// Empty unless one of the options is below RocksDB's default.
+std::string LimitsRemedy(const LoggedSettings& settings,
+                         std::initializer_list<std::pair<std::string, int64_t>> defaults) {
+  std::vector<std::string> raises;
+  for (const auto& [name, value] : defaults) {
+    if (!settings.IsBelow(name, value)) continue;
+    raises.push_back(fmt::format("{} toward its default of {}", settings.Named(name),
+                                 SettingText(name, std::to_string(value))));
+  }
+  return raises.empty() ? "" : "Raise " + ListOf(raises) + ".";
 }
 
 }  // namespace
 
-std::string StallRemedy(const StallCause& stall, const LogSummary& summary,
-                        const ParsedDocument& document) {
+std::string StallRemedy(const StallCause& stall, const ParsedDocument& document) {
   const LoggedSettings settings(document, stall);
-  const std::string jobs = settings.Named("max_background_jobs");
+  const std::string jobs = settings.ThreadsFor(stall.cause.starts_with("memtable"));
   std::vector<std::string> sentences;
   if (stall.cause.starts_with("memtable")) {
-    sentences = {
-        "Memtables fill faster than they are flushed.",
-        JobsRemedy(summary, stall.column_family, true),
-        fmt::format("To flush several at once, raise both {} and {}, of which a quarter flush.",
-                    settings.Named("max_write_buffer_number"), jobs)};
+    sentences = {"Memtables fill faster than they are flushed.", JobsRemedy(stall, document, true),
+                 fmt::format("To flush several at once, raise both {} and {}.",
+                             settings.Named("max_write_buffer_number"), jobs)};
   } else if (stall.cause.starts_with("l0")) {
     sentences = {"L0 gains files faster than they are compacted.",
-                 LimitsRemedy(settings, "level0_slowdown_writes_trigger",
-                              "level0_stop_writes_trigger", 20, "20 and 36"),
-                 JobsRemedy(summary, stall.column_family, false),
+                 LimitsRemedy(settings, {{"level0_slowdown_writes_trigger", 20},
+                                         {"level0_stop_writes_trigger", 36}}),
+                 JobsRemedy(stall, document, false),
                  fmt::format("For fewer files raise {}; to clear them sooner, {} and {}.",
                              settings.Named("write_buffer_size"),
                              settings.Named("max_subcompactions"), jobs)};
   } else if (stall.cause.starts_with("pending")) {
-    sentences = {"Compactions fall behind the writes.",
-                 LimitsRemedy(settings, "soft_pending_compaction_bytes_limit",
-                              "hard_pending_compaction_bytes_limit", 0x1p36, "64 and 256 GiB"),
-                 JobsRemedy(summary, stall.column_family, false),
-                 fmt::format("Raise {}, or write more slowly.", jobs)};
+    sentences = {
+        "Compactions fall behind the writes.",
+        LimitsRemedy(settings, {{"soft_pending_compaction_bytes_limit", int64_t{64} << 30}}),
+        JobsRemedy(stall, document, false), fmt::format("Raise {}, or write more slowly.", jobs)};
   } else if (stall.cause.starts_with("write-buffer-manager")) {
     sentences = {"Give the WriteBufferManager more memory."};
   }

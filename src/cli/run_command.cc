@@ -82,8 +82,13 @@ void RequireOutsideSource(const Plan& plan, const std::filesystem::path& folder,
 }
 
 // Only what the user asked for: a study sets flags for steps that may have been left out.
-void WarnOfIgnoredFlags(const Study& study, const std::set<std::string>& ignored) {
+void WarnOfIgnoredFlags(const Study& study, const Plan& plan,
+                        const std::set<std::string>& ignored) {
   for (const std::string& flag : ignored) {
+    const auto loads_with_it = [&](const State& state) {
+      return !state.maker.measured && state.maker.invocation.flags.contains(flag);
+    };
+    if (std::ranges::any_of(plan.states, loads_with_it)) continue;
     const auto swept = [&](const std::vector<Axis>& axes) {
       return std::ranges::count(axes, flag, &Axis::flag) > 0;
     };
@@ -166,7 +171,7 @@ void RunStudy(const Study& study, const RunOptions& options) {
   const RunOutcome outcome = Measure(plan, options, catalog, db_dir, folder, profiles);
   const RunData run = ReadResultFolder(out);
   PrintRendered(Render(run, options.format));
-  WarnOfIgnoredFlags(study, outcome.ignored_flags);
+  WarnOfIgnoredFlags(study, plan, outcome.ignored_flags);
   ReplaceFile(out / "report.html", Render(run, "html").output);
   fmt::print(stderr, "Results are in {}; open report.html there for charts.\n", out.string());
   if (outcome.failures > 0) {

@@ -86,7 +86,7 @@ struct Assessment {
 
 // The answer to --size.
 struct DataSize {
-  int64_t bytes = 0;  // Keys and values before compression, as a block cache would hold them.
+  int64_t bytes = 0;  // Before compression and without blobs, as a block cache would hold it.
   ROCKSBENCH_FIELDS(bytes)
 };
 

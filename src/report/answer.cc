@@ -167,8 +167,10 @@ std::string SufficientCache(const Analysis& analysis) {
     for (const Cell& cell : comparison.cells) {
       const Real capacity = MeanOf(cell, "cache_capacity_bytes"),
                  hits = MeanOf(cell, "cache_hit_ratio");
+      // Blobs may share the cache, and their misses are not counted.
+      const Real blob_bytes = MeanOver(cell, kLsm<&LsmStats::blob_size_bytes>);
       // What a writer adds starts cold in a cache of any size.
-      if (!hits || MeanOf(cell, "keys_written") > 0) continue;
+      if (!hits || blob_bytes > 0 || MeanOf(cell, "keys_written") > 0) continue;
       holds_all.try_emplace(*capacity, true).first->second &= hits >= kAllHit;
     }
   }

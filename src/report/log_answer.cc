@@ -12,21 +12,21 @@ std::string StallTimeInWords(const LogSummary& log) {
   int64_t stalls = 0;
   for (const StallCause& cause : log.stall_causes) stalls += cause.stalls;
   if (!(log.stall_seconds > 0)) {
-    const std::string count = "Writes stalled " + CountOf(stalls, "time") + ".";
+    std::string count = "Writes stalled " + CountOf(stalls, "time") + ".";
     if (log.stalls_after_dump < stalls) return count;
     return count + " No stats dump follows to say for how long; lower stats_dump_period_sec.";
   }
   constexpr double kLittleLeft = 0.05;
   const std::string time = "Writes stalled for " + FormatSeconds(*log.stall_seconds);
   const Real share = Divide(log.stall_seconds, log.uptime_seconds);
-  if (!share || *share > 1) return time + " up to the last stats dump.";
+  if (!share || *share > 1) return time + ", by the stats dumps.";
   std::string text =
-      fmt::format("{}, {} of the {} from the opening to the last stats dump.", time,
+      fmt::format("{}, {} of the {} that the stats dumps cover.", time,
                   FormatFigure(Unit::kShare, share), FormatSeconds(*log.uptime_seconds));
   if (log.stalls_after_dump > 0 || log.seconds_after_dump > kLittleLeft * *log.uptime_seconds) {
-    text += fmt::format(" The {} after it hold {} more, untimed.",
+    text += fmt::format(" No dump follows the other {}, with {}.",
                         FormatSeconds(log.seconds_after_dump.value_or(0)),
-                        CountOf(log.stalls_after_dump, "stall"));
+                        CountOf(log.stalls_after_dump, "more stall"));
   }
   return text;
 }
@@ -48,7 +48,7 @@ std::string WritesInWords(const LogSummary& log) {
   }
   std::string text =
       log.source == "tables"
-          ? "From the opening to the last stats dump, flushes and compactions wrote about "
+          ? "By the stats dumps, which count from the opening, flushes and compactions wrote about "
           : "Flushes and compactions wrote ";
   text += FormatBytes(*log.write_bytes);
   if (log.w_amp) {

@@ -19,6 +19,8 @@ std::string IntervalSeconds(const Work& work) {
 void Launcher::Load(size_t index, uint64_t seed) {
   if (Has(index)) return;
   const State& state = plan_.states[index];
+  // Each load draws other keys than the step after it, and than any load of an earlier run.
+  seed = StableHash(fmt::format("{} {}", seed, run_salt_));
   if (state.maker.start) Load(*state.maker.start, seed);
   Launched launched = [&] {
     if (!state.imported) return Launch(state.maker, {}, seed);
@@ -33,7 +35,14 @@ void Launcher::Load(size_t index, uint64_t seed) {
   Adopt(index, launched);
 }
 
+bool Launcher::Wants(size_t state) const {
+  // A kept one may have come from the very keys that a later trial draws.
+  return !Has(state) || !used_by_[state].empty() ||
+         (plan_.states[state].varies && !made_.contains(state));
+}
+
 void Launcher::Adopt(size_t state, const Launched& finished) {
+  made_.insert(state);
   workspace_.AddLoad(plan_.states[state].id, finished.database.path());
   // A state has the luck of the one that it was made from.
   const std::optional<size_t> start = plan_.states[state].maker.start;

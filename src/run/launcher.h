@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <random>
 
 #include "run/driver_catalog.h"
 #include "run/steered_driver.h"
@@ -30,7 +31,7 @@ class Launcher {
   // Makes the state, and those before it, unless it is there. Throws RunError.
   void Load(size_t state, uint64_t seed);
   // Whether to adopt the database that a measured step leaves, which spares a load.
-  bool Wants(size_t state) const { return !Has(state) || !used_by_[state].empty(); }
+  bool Wants(size_t state) const;
   void Adopt(size_t state, const Launched& finished);
 
   // Each of a case's renewed states serves it once, and may serve each other case once too.
@@ -51,6 +52,8 @@ class Launcher {
   Workspace& workspace_;
   double patience_seconds_;
   std::vector<std::set<const Case*>> used_by_;  // By state.
+  std::set<size_t> made_;
+  uint64_t run_salt_ = std::random_device()();
 };
 
 }  // namespace rocksbench

@@ -4,6 +4,7 @@
 
 #include "records/error.h"
 #include "records/text.h"
+#include "study/sweep.h"
 
 namespace rocksbench {
 namespace {
@@ -80,7 +81,12 @@ std::optional<size_t> Chain::Reach(const std::string& needed, const TextMap& fla
   });
   const size_t imported = AddLoad("samplekeys", sampling, {});
   links_[imported].imported = true;
-  return rewrite_ ? AddLoad("compact", flags, imported) : imported;
+  if (!rewrite_) return imported;
+  // Only garbage collection rewrites blobs.
+  return AddLoad("compact",
+                 Overlay(flags, {{"enable_blob_garbage_collection", "1"},
+                                 {"blob_garbage_collection_age_cutoff", "1"}}),
+                 imported);
 }
 
 void Chain::AddStep(const std::string& benchmark, TextMap flags, bool measured) {

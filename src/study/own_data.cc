@@ -1,6 +1,6 @@
 #include "study/own_data.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "study/chain.h"
@@ -20,19 +20,33 @@ bool NamesOptionsFile(const Study& study) {
 Study YieldToOwnData(Study study, const Description& driver, bool with_database,
                      std::vector<std::string>& notes) {
   if (!with_database && !NamesOptionsFile(study)) return study;
+  std::erase_if(study.steps, [&](const Step& step) {
+    return with_database && step.built_in && !step.picked &&
+           FindBenchmarkInfo(driver, step.benchmark).starts_empty;
+  });
+  std::set<std::string> kept;
   for (const std::string& name : study.built_in) {
     const FlagInfo& flag = FindFlagInfo(driver, name);
-    if (flag.shapes_files) {
-      if (with_database || flag.sets_option) study.set.erase(name);
-    } else if (flag.sets_option && name != "cache_size" && !study.overrides.contains(name)) {
-      notes.push_back(fmt::format(
-          "The study sets {0}, whatever your own options say; --set {0}=VALUE changes that.",
-          name));
+    if (flag.shapes_files && (with_database || flag.sets_option)) {
+      study.set.erase(name);
+    } else {
+      kept.insert(name);
     }
   }
-  std::erase_if(study.steps, [&](const Step& step) {
-    return with_database && step.built_in && FindBenchmarkInfo(driver, step.benchmark).starts_empty;
+  for (const Step& step : study.steps) {
+    for (const auto& [name, value] : step.flags) {
+      if (step.built_in) kept.insert(name);
+    }
+  }
+  // An OPTIONS file has no cache.
+  std::erase_if(kept, [&](const std::string& name) {
+    return !FindFlagInfo(driver, name).sets_option || name == "cache_size" ||
+           study.overrides.contains(name);
   });
+  if (!kept.empty())
+    notes.push_back(
+        fmt::format("The study sets {}, whatever your own options say. --set changes that.",
+                    fmt::join(kept, ", ")));
   return study;
 }
 

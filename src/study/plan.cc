@@ -179,7 +179,7 @@ class Planner {
       const Link& link = chain[i];
       const std::string& release = arms_[arm].release;
       Work work{release, link.invocation, assessments_[release][link.invocation],
-                link.start ? states[*link.start] : std::nullopt};
+                link.start ? states[*link.start] : std::nullopt, link.measured};
       if (options_.source) work.assessment.disk_bytes = options_.source->bytes;
       if (std::ranges::count(chain, i, &Link::start) > 0) states[i] = StateOf(work, link.imported);
       if (!link.measured) continue;

@@ -14,6 +14,7 @@ struct Work {
   Invocation invocation;
   Assessment assessment;
   std::optional<size_t> start;  // In Plan::states; empty for an empty database.
+  bool measured = false;
 };
 
 // A settled database, which any number of trials clone.

@@ -56,8 +56,12 @@ void ApplyPresets(Study& study, const TextMap& chosen) {
     const auto named = chosen.find(group.name);
     const TextMap values =
         named == chosen.end() ? group.presets.front().values : PresetValues(group, named->second);
-    for (const auto& [name, value] : values)
+    for (const auto& [name, value] : values) {
       (study.variables.contains(name) ? study.variables : study.set)[name] = value;
+      study.built_in.erase(name);
+      if (group.built_in && named == chosen.end() && study.set.contains(name))
+        study.built_in.insert(name);
+    }
   }
 }
 

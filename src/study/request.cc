@@ -68,7 +68,7 @@ std::vector<Step> PickSteps(const std::vector<Step>& known, const std::vector<st
       if (!passed->measured) steps.push_back(*passed);
     }
     steps.push_back(step != known.end() ? *step : Step{.benchmark = name});
-    steps.back().built_in = false;
+    steps.back().picked = true;
   }
   return steps;
 }

@@ -18,7 +18,8 @@ struct Step {
   std::string name;  // Empty takes the benchmark's.
   std::string benchmark;
   TextMap flags;
-  bool built_in = false;  // A built-in study gave it, and the user did not name it.
+  bool built_in = false;  // A built-in study gave it.
+  bool picked = false;    // --steps names it.
   bool measured = true;   // False for one that only prepares the database, once.
 };
 
@@ -41,6 +42,7 @@ struct Preset {
 struct PresetGroup {
   std::string name;
   std::vector<Preset> presets;  // At least one.
+  bool built_in = false;
 };
 
 // When a run has measured enough.

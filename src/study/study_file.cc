@@ -138,6 +138,7 @@ Study BuiltInStudy(const std::string& name) {
   Study study = ParseStudy(BuiltInStudyText(name), name);
   for (const auto& [flag, value] : study.set) study.built_in.insert(flag);
   for (Step& step : study.steps) step.built_in = true;
+  for (PresetGroup& group : study.presets) group.built_in = true;
   return study;
 }
 

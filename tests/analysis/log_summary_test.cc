@@ -95,7 +95,14 @@ TEST(LogSummary, ARemedyFollowsTheJobsAndTheSettingsOfTheOpeningThatStalled) {
   const auto remedy = [&] { return SummariseLog(log)->stall_causes.at(0).remedy; };
   EXPECT_THAT(remedy(), testing::HasSubstr("max_write_buffer_number (3)"));
   EXPECT_THAT(remedy(), testing::HasSubstr("Zlib and are on a CPU for 80%"));
+  log.options.push_back({.scope = "db", .name = "max_background_flushes", .value = "1"});
+  EXPECT_THAT(remedy(), testing::EndsWith("and max_background_flushes (1)."));
   log.jobs[0].cpu_seconds = 1;
+  log.jobs.push_back({.kind = "compaction",
+                      .column_family = "a",
+                      .seconds = 90,
+                      .cpu_seconds = 90,
+                      .output_level = 0});
   EXPECT_THAT(remedy(), testing::HasSubstr("only 10% of their time, so look at the storage"));
 }
 

@@ -112,6 +112,9 @@ TEST(Answer, NamesTheSmallestCacheThatHoldsEverything) {
   EXPECT_THAT(text, HasSubstr("A block cache of 512 MiB already holds all"));
   EXPECT_THAT(text, ContainsRegex("32 +4 +25.0%"));
   EXPECT_THAT(text, ContainsRegex("32 MiB +512 MiB +512\n.*32 MiB +2 GiB +2048"));
+  for (Measurement& measurement : run.measurements)
+    measurement.result->lsm = {.blob_size_bytes = 1};
+  EXPECT_THAT(Output(run), Not(HasSubstr("already holds")));
 }
 
 TEST(Answer, SaysWhatWouldSettleIt) {

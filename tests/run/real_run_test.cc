@@ -90,6 +90,17 @@ set = {write_buffer_size = "128KiB", level0_file_num_compaction_trigger = 10})")
 TEST_F(RealRun, AFlagThatNoStepUsedIsNamed) {
   EXPECT_THAT(Try(kTiny + " --trials 1 --steps readrandom --vary seek_nexts=1,2").err,
               HasSubstr("seek_nexts had no effect"));
+  fs::remove_all(Out());
+  EXPECT_THAT(Try(kTiny + " --trials 1 --steps readrandom --vary value_size=1,2").err,
+              Not(HasSubstr("no effect")));
+}
+
+TEST_F(RealRun, AStepDoesNotReplayTheKeysOfItsLoad) {
+  WriteFile(
+      dir_ / "s.toml",
+      R"(steps = [{benchmark = "deleterandom", measure = false}, "deleterandom", "readseq"])");
+  Measure("s.toml --trials 1 --set num=5000");
+  EXPECT_NEAR(*Stored().measurements.back().result->ops, 5000 * std::exp(-2), 120);
 }
 
 TEST_F(RealRun, KeptLoadsServeOnlyTheSameShapeAndSize) {
@@ -194,10 +205,29 @@ TEST_F(OwnData, IsSizedBeforeCompression) {
   EXPECT_LE(size["bytes"], 3000 * (31 + 8 + 100));
   EXPECT_GE(size["bytes"], 3000 * (31 + 8 + 100) - 2 * (128 << 10));
   EXPECT_EQ(Contents(dir_ / "user"), before);
-  WriteFile(dir_ / "user/db/999999.sst", "not a table");
+  WriteFile(dir_ / "user/db/999999.sst", "cut by a crash");
+  EXPECT_EQ(Json::parse(
+                Execute({Program("rocksbench-driver"), "--size", "--db=" + dir_ / "user/db"}).out),
+            size);
+  Execute({"sh", "-c", R"(truncate -s 10 "$0"/*.sst)", dir_ / "user/db"});
   const Ran ran = Try(from_);
   EXPECT_EQ(ran.status, 2);
-  EXPECT_THAT(ran.err, HasSubstr("cannot read " + dir_ / "user/db/999999.sst"));
+  EXPECT_THAT(ran.err, HasSubstr("reads none of the table files"));
+}
+
+TEST_F(OwnData, ItsBlobsAreRewrittenWithEachArmsCodec) {
+  ASSERT_EQ(
+      Execute({Program("rocksbench-driver"), "--db=" + dir_ / "blobs", "--benchmarks=fillseq,flush",
+               "--num=500", "--value_size=2000", "--enable_blob_files"})
+          .status,
+      0);
+  Measure(
+      "--from-db blobs --trials 1 --steps readrandom --set reads=10 --vary "
+      "blob_compression_type=none,zstd");
+  std::map<std::string, double> bytes;
+  for (const Measurement& measurement : Stored().measurements)
+    bytes[measurement.arm] = *measurement.result->lsm->blob_size_bytes;
+  EXPECT_NEAR(bytes["blob_compression_type=zstd"] / bytes["blob_compression_type=none"], 0.5, 0.1);
 }
 
 TEST_F(OwnData, CanBeLinkedOnlyWithinItsFileSystem) {
@@ -219,6 +249,9 @@ TEST_F(OwnData, WhatCannotBeOpenedIsRefusedWithTheReason) {
     ASSERT_EQ(fcntl(lock.number(), F_SETLK, &exclusive), 0);
     EXPECT_THAT(refusal("--steps readrandom"), HasSubstr("in use"));
   }
+  Execute({"sh", "-c", R"(sed -i s/kCompactionStyleLevel/kCompactionStyleFIFO/ "$0"/OPTIONS-*)",
+           dir_ / "user/db"});
+  EXPECT_THAT(refusal("--vary block_size=4KiB,8KiB"), HasSubstr("FIFO"));
   Execute({"sh", "-c", R"(sed -i s/leveldb.BytewiseComparator/acme.Order/ "$0"/OPTIONS-*)",
            dir_ / "user/db"});
   EXPECT_THAT(refusal("--steps readrandom"), HasSubstr("custom comparator (acme.Order)"));

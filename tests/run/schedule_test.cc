@@ -152,6 +152,21 @@ TEST_F(OwnTrees, NoStepMeetsATreeTwiceInWhateverOrderTheTrialsCome) {
     EXPECT_THAT(Uses(writers), testing::AllOf(testing::SizeIs(20), testing::Each(1)));
 }
 
+TEST_F(OwnTrees, ALoadDrawsOtherKeysThanAnyStepOrEarlierRunButTheSameForEachArm) {
+  WriteSteps("{benchmark = 'fillrandom', measure = false}, 'readrandom'");
+  for (int run = 0; run < 2; ++run) {
+    fs::remove_all(Out());
+    Measure("s.toml --trials 2");
+  }
+  std::multiset<std::string> seeds;
+  for (const std::string& line : Split(ReadFile(dir_ / "log"), '\n')) {
+    if (line.starts_with("load start")) seeds.insert(Split(line, ' ').back());
+  }
+  ASSERT_EQ(seeds.size(), 8);
+  for (const std::string& seed : seeds) EXPECT_EQ(seeds.count(seed), 2);
+  for (const Logged& step : Log("start")) EXPECT_FALSE(seeds.contains(step.seed));
+}
+
 TEST_F(OwnTrees, AKeptOneServesNoSecondTrialAndOutlastsARunThatKeepsNone) {
   WriteSteps("{benchmark = 'fillrandom', measure = false}, 'readrandom'");
   Measure("s.toml --trials 1 --keep-db");

@@ -219,6 +219,11 @@ TEST(Plan, ABuiltInStudyTakesItsSizesAndOptionsFromTheUsersDatabase) {
   EXPECT_THAT(plan.notes, testing::Contains(HasSubstr("sets cache_index_and_filter_blocks")));
   for (const char* flag : {"block_size", "compression_type", "write_buffer_size", "value_size"})
     EXPECT_FALSE(FlagsOf(plan).contains(flag)) << flag;
+  EXPECT_FALSE(FlagsOf(own({.study = "x3"})).contains("compaction_style"));
+  EXPECT_EQ(FlagsOf(own({.study = "x3", .presets = {"style=universal"}})).at("compaction_style"),
+            "universal");
+  EXPECT_THAT(own({.study = "lru"}).notes,
+              testing::Contains(HasSubstr("disable_auto_compactions")));
   for (const char* study :
        {"quick", "lru", "mmap", "checksum", "compression", "wal", "releases", "snapshot"})
     EXPECT_THAT(own({.study = study}).manifest.steps, Not(testing::Contains("fillseq"))) << study;

@@ -28,6 +28,16 @@ Benchmark Housekeeping(const char* name, const char* help, bool prints = false) 
 }
 
 void FlushAction(Job& job) { Flush(job.store); }
+
+void RequireRewriting(const Settings& settings) {
+  for (const auto& family : Configure(settings.With({{"cache_size", "0"}})).families) {
+    if (family.options.compaction_style != rocksdb::kCompactionStyleFIFO) continue;
+    throw InputError(
+        "FIFO compaction never rewrites a file, so this database can be neither compacted nor "
+        "given another format. Compare such flags on a generated one.");
+  }
+}
+
 void CompactAction(Job& job) { CompactAll(job.store); }
 void Compact0Action(Job& job) { CompactLevel(job.store, false, job.settings); }
 void Compact1Action(Job& job) { CompactLevel(job.store, true, job.settings); }
@@ -62,6 +72,7 @@ std::vector<Benchmark> ActionBenchmarks() {
   Benchmark compact = Housekeeping<CompactAction>("compact", "Compacts the whole database.");
   compact.info.measured = compact.info.leaves_state = true;
   compact.info.needs = "fillseq";
+  compact.validate = RequireRewriting;
   Benchmark sample = Housekeeping<SampleAction>(
       "samplekeys",
       "Writes up to num of the database's own keys, and some values, to the file key_sample.");
