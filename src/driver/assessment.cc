@@ -105,6 +105,7 @@ Assessment Assess(const Invocation& invocation) try {
   return {.state_key = StateKey(benchmark, settings),
           .whole_reason = WholeReason(benchmark, settings, config),
           .only_reads = only_reads,
+          .readers = benchmark.info.reads_only ? benchmark.foreground.name : "",
           .threads = ThreadCount(benchmark.foreground, settings),
           .disk_bytes = static_cast<int64_t>(raw * stored),
           .rewrites = !benchmark.info.reads_only || (!only_reads && !light_writer),

@@ -74,14 +74,15 @@ struct Assessment {
   std::string state_key;     // Equal when two invocations leave the same files.
   std::string whole_reason;  // Why it may not be frozen between turns; empty when it may.
   bool only_reads = false;   // No thread writes.
+  std::string readers;       // The name of the foreground's threads, if they write nothing.
   int64_t threads = 0;       // In the foreground.
   int64_t disk_bytes = 0;    // The settled database.
   bool rewrites = false;     // It may replace most files, rather than add a few.
   bool repeatable = false;   // From the same start, it leaves a tree of the same shape each time.
   int64_t memory_bytes = 0;
   double seconds = 0;
-  ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, only_reads, threads, disk_bytes,
-                    rewrites, repeatable, memory_bytes, seconds)
+  ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, only_reads, readers, threads,
+                    disk_bytes, rewrites, repeatable, memory_bytes, seconds)
 };
 
 // The answer to --size.

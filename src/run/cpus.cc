@@ -34,7 +34,7 @@ std::vector<Descriptor> ReserveCpus(const std::function<void(int cpu)>& on_wait)
   return held;
 }
 
-void PinToCpus(pid_t pid, int64_t count) {
+void PinToCpus(pid_t pid, const std::string& thread_name, int64_t count) {
   const std::vector<int> allowed = AllowedCpus();
   cpu_set_t ours, theirs;
   if (count >= std::ssize(allowed) || sched_getaffinity(0, sizeof ours, &ours) != 0 ||
@@ -48,6 +48,9 @@ void PinToCpus(pid_t pid, int64_t count) {
   std::error_code gone;
   for (const auto& thread :
        std::filesystem::directory_iterator(fmt::format("/proc/{}/task", pid), gone)) {
+    std::string name;
+    std::getline(std::ifstream(thread.path() / "comm"), name);
+    if (name != thread_name) continue;
     sched_setaffinity(std::stoi(thread.path().filename()), sizeof chosen, &chosen);
   }
 }

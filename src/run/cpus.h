@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "records/fields.h"
@@ -14,9 +15,9 @@ namespace rocksbench {
 // Holds this process's CPUs against other runs, of any user. Calls `on_wait` once if it must wait.
 std::vector<Descriptor> ReserveCpus(const std::function<void(int cpu)>& on_wait);
 
-// Moves every thread of a process to the same `count` CPUs that any other gets. A process whose
-// wrapper has chosen its CPUs is left alone.
-void PinToCpus(pid_t pid, int64_t count);
+// Moves a process's threads of that name to the same `count` CPUs that any other's get. A process
+// whose wrapper has chosen its CPUs is left alone.
+void PinToCpus(pid_t pid, const std::string& thread_name, int64_t count);
 
 // Measures the CPU that processes other than ours use on our CPUs, and that a hypervisor takes.
 class ForeignCpuMeter {

@@ -45,8 +45,9 @@ void AwaitReady(const Trial& trial, Entrant& entrant) {
   const Task& task = trial.subject.tasks[entrant.arm];
   SteeredDriver& driver = *entrant.launched->driver;
   entrant.context = driver.AwaitWarm();
-  if (task.assessment.only_reads && task.assessment.whole_reason.empty()) {
-    PinToCpus(driver.pid(), task.assessment.threads);
+  // A thread tends to keep its CPU for a whole trial, and a virtual machine's differ in speed.
+  if (!task.assessment.readers.empty() && task.assessment.whole_reason.empty()) {
+    PinToCpus(driver.pid(), task.assessment.readers, task.assessment.threads);
   }
   driver.Freeze();
   if (trial.watcher != nullptr) trial.watcher->BeforeTiming(entrant.arm, driver.pid());
