@@ -230,7 +230,8 @@ std::vector<LogStretch> ActivityOf(const ParsedDocument& document) {
 
 std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
   const std::map<int64_t, LogSession> sessions = SessionsOf(document);
-  if (sessions.empty() && document.kind != "log" && !ReadsOf(document)) return {};
+  const std::optional<LogReads> reads = ReadsOf(document);
+  if (sessions.empty() && document.kind != "log" && !reads) return {};
   LogSummary summary{.file = document.file, .rocksdb_version = document.rocksdb_version};
   LevelTotals totals;
   bool ingest_known = true;
@@ -272,7 +273,7 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
       (summary.stall_seconds == 0 && summary.stalls_after_dump > 0)) {
     summary.stall_seconds.reset();
   }
-  summary.reads = ReadsOf(document);
+  summary.reads = reads;
   summary.activity = ActivityOf(document);
   return summary;
 }

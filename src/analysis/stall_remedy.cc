@@ -111,25 +111,27 @@ std::string LimitsRemedy(const LoggedSettings& settings,
 
 std::string StallRemedy(const StallCause& stall, const ParsedDocument& document) {
   const LoggedSettings settings(document, stall);
-  const std::string jobs = settings.ThreadsFor(stall.cause.starts_with("memtable"));
+  const bool flushes = stall.cause.starts_with("memtable");
+  const std::string threads = settings.ThreadsFor(flushes);
+  const std::string by_jobs = JobsRemedy(stall, document, flushes);
   std::vector<std::string> sentences;
-  if (stall.cause.starts_with("memtable")) {
-    sentences = {"Memtables fill faster than they are flushed.", JobsRemedy(stall, document, true),
+  if (flushes) {
+    sentences = {"Memtables fill faster than they are flushed.", by_jobs,
                  fmt::format("To flush several at once, raise both {} and {}.",
-                             settings.Named("max_write_buffer_number"), jobs)};
+                             settings.Named("max_write_buffer_number"), threads)};
   } else if (stall.cause.starts_with("l0")) {
     sentences = {"L0 gains files faster than they are compacted.",
                  LimitsRemedy(settings, {{"level0_slowdown_writes_trigger", 20},
                                          {"level0_stop_writes_trigger", 36}}),
-                 JobsRemedy(stall, document, false),
+                 by_jobs,
                  fmt::format("For fewer files raise {}; to clear them sooner, {} and {}.",
                              settings.Named("write_buffer_size"),
-                             settings.Named("max_subcompactions"), jobs)};
+                             settings.Named("max_subcompactions"), threads)};
   } else if (stall.cause.starts_with("pending")) {
     sentences = {
         "Compactions fall behind the writes.",
         LimitsRemedy(settings, {{"soft_pending_compaction_bytes_limit", int64_t{64} << 30}}),
-        JobsRemedy(stall, document, false), fmt::format("Raise {}, or write more slowly.", jobs)};
+        by_jobs, fmt::format("Raise {}, or write more slowly.", threads)};
   } else if (stall.cause.starts_with("write-buffer-manager")) {
     sentences = {"Give the WriteBufferManager more memory."};
   }

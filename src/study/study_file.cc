@@ -200,12 +200,11 @@ Study ParseStudy(std::string_view toml, const std::string& source) try {
 Study LoadStudy(const std::string& name_or_path) {
   if (BuiltInStudyFiles().contains(name_or_path + ".toml")) return BuiltInStudy(name_or_path);
   std::ifstream file(name_or_path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(name_or_path)) {
+  if (const bool folder = std::filesystem::is_directory(name_or_path); !file || folder) {
     throw InputError(
         "'{}' is neither a built-in study nor a readable file.{}", name_or_path,
-        std::filesystem::is_directory(name_or_path)
-            ? " A result folder goes after --out, and a database after --from-db."
-            : Suggest(name_or_path, BuiltInStudyNames()) + " A benchmark goes after --steps.");
+        folder ? " A result folder goes after --out, and a database after --from-db."
+               : Suggest(name_or_path, BuiltInStudyNames()) + " A benchmark goes after --steps.");
   }
   std::string text(kMostStudyBytes + 1, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());
