@@ -1,9 +1,9 @@
 #include <rocksdb/env.h>
 
-#include "driver/random.h"
-#include "driver/release.h"
-#include "driver/status.h"
-#include "driver/values.h"
+#include "driver/data/random.h"
+#include "driver/data/values.h"
+#include "driver/db/release.h"
+#include "driver/db/status.h"
 #include "micro.h"
 
 namespace rocksbench::micro {

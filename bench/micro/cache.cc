@@ -3,9 +3,9 @@
 #include <thread>
 #include <utility>
 
-#include "driver/key_chooser.h"
-#include "driver/release.h"
-#include "driver/status.h"
+#include "driver/data/key_chooser.h"
+#include "driver/db/release.h"
+#include "driver/db/status.h"
 #include "micro.h"
 
 namespace rocksbench::micro {

@@ -2,10 +2,10 @@
 #include <rocksdb/sst_file_reader.h>
 #include <rocksdb/sst_file_writer.h>
 
-#include "driver/keys.h"
-#include "driver/release.h"
-#include "driver/status.h"
-#include "driver/values.h"
+#include "driver/data/keys.h"
+#include "driver/data/values.h"
+#include "driver/db/release.h"
+#include "driver/db/status.h"
 #include "micro.h"
 
 // RocksDB's codecs are public only through its table files, so these write and scan one in memory.

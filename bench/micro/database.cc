@@ -1,9 +1,9 @@
 #include <rocksdb/write_batch.h>
 
-#include "driver/keys.h"
-#include "driver/maintenance.h"
-#include "driver/status.h"
-#include "driver/values.h"
+#include "driver/data/keys.h"
+#include "driver/data/values.h"
+#include "driver/db/maintenance.h"
+#include "driver/db/status.h"
 #include "micro.h"
 
 namespace rocksbench::micro {

@@ -2,12 +2,12 @@
 
 #include <cstdlib>
 
-#include "driver/build_info.h"
-#include "driver/command_line.h"
-#include "driver/release.h"
-#include "driver/validation.h"
+#include "base/error.h"
+#include "driver/db/build_info.h"
+#include "driver/db/release.h"
+#include "driver/flags/command_line.h"
+#include "driver/modes/validation.h"
 #include "micro.h"
-#include "records/error.h"
 
 namespace rocksbench::micro {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "driver/store.h"
+#include "driver/db/store.h"
 
 namespace rocksbench::micro {
 

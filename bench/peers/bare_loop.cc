@@ -2,11 +2,11 @@
 // counting for each operation. Takes the driver's flags.
 #include <rocksdb/write_batch.h>
 
-#include "driver/clock.h"
-#include "driver/command_line.h"
-#include "driver/keys.h"
-#include "driver/status.h"
-#include "driver/values.h"
+#include "driver/data/keys.h"
+#include "driver/data/values.h"
+#include "driver/db/status.h"
+#include "driver/flags/command_line.h"
+#include "driver/loop/clock.h"
 
 namespace rocksbench::driver {
 namespace {

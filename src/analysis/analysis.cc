@@ -7,7 +7,7 @@
 #include "analysis/idle_options.h"
 #include "analysis/warnings.h"
 #include "analysis/wording.h"
-#include "records/error.h"
+#include "base/error.h"
 
 namespace rocksbench {
 namespace {

@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "analysis/figures.h"
-#include "records/error.h"
-#include "records/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace rocksbench {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "analysis/figures.h"
 #include "analysis/wording.h"
-#include "records/text.h"
+#include "base/text.h"
 
 namespace rocksbench {
 namespace {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "analysis/statistics.h"
-#include "records/text.h"
+#include "base/text.h"
 
 namespace rocksbench {
 namespace {

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(rocksbench ${sources})
-target_link_libraries(rocksbench PRIVATE rocksbench_run rocksbench_parse rocksbench_report CLI11::CLI11)
+target_link_libraries(rocksbench PRIVATE rocksbench_profile rocksbench_parse rocksbench_report CLI11::CLI11)
 target_compile_definitions(rocksbench PRIVATE ROCKSBENCH_VERSION="${PROJECT_VERSION}")
 rocksbench_embed(rocksbench CompletionFiles ${CMAKE_CURRENT_SOURCE_DIR}/completion.sh)
 add_dependencies(rocksbench rocksbench-driver)

@@ -1,5 +1,5 @@
+#include "base/error.h"
 #include "commands.h"
-#include "records/error.h"
 #include "run_options.h"
 
 namespace rocksbench {

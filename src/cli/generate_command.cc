@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "base/manual_page.h"
+#include "base/text.h"
 #include "commands.h"
-#include "records/manual_page.h"
-#include "records/text.h"
-#include "run/driver_catalog.h"
+#include "releases/driver_catalog.h"
 #include "study/study_file.h"
 
 namespace rocksbench {

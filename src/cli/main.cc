@@ -1,7 +1,7 @@
+#include "base/error.h"
+#include "base/text.h"
 #include "commands.h"
-#include "records/error.h"
-#include "records/text.h"
-#include "run/driver_catalog.h"
+#include "releases/driver_catalog.h"
 
 namespace rocksbench {
 namespace {

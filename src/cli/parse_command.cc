@@ -2,9 +2,9 @@
 
 #include <cstring>
 
+#include "base/error.h"
 #include "commands.h"
 #include "parse/writer.h"
-#include "records/error.h"
 
 namespace rocksbench {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "commands.h"
-#include "run/driver_catalog.h"
-#include "run/process.h"
-#include "run/release_editing.h"
+#include "os/process.h"
+#include "releases/driver_catalog.h"
+#include "releases/editing.h"
 
 namespace rocksbench {
 namespace {

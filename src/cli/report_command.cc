@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 
 #include "analysis/analysis.h"
-#include "analysis/parsed_files.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "commands.h"
+#include "logs/parsed_files.h"
 #include "parse/parse.h"
-#include "records/error.h"
-#include "records/text.h"
-#include "records/units.h"
 #include "report/report.h"
-#include "run/folder_reader.h"
+#include "results/folder_reader.h"
 
 namespace rocksbench {
 namespace {

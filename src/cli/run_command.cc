@@ -4,19 +4,20 @@
 #include <fstream>
 
 #include "analysis/analysis.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "commands.h"
-#include "records/error.h"
-#include "records/text.h"
-#include "records/units.h"
+#include "databases/source_database.h"
+#include "os/cpus.h"
+#include "os/machine.h"
+#include "plan/estimates.h"
+#include "profile/flame_graph.h"
+#include "profile/profiler.h"
 #include "report/report.h"
-#include "run/cpus.h"
-#include "run/flame_graph.h"
-#include "run/folder_reader.h"
-#include "run/profiler.h"
+#include "results/folder_reader.h"
 #include "run/runner.h"
-#include "run/source_database.h"
 #include "run_options.h"
-#include "study/needs.h"
 
 namespace rocksbench {
 namespace {

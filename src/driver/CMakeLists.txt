@@ -1,4 +1,4 @@
-rocksbench_module(driver USES records PUBLIC RocksDB::RocksDB)
+rocksbench_module(driver USES os PUBLIC RocksDB::RocksDB)
 target_compile_definitions(rocksbench_driver PRIVATE
   ROCKSDB_LINK="${ROCKSDB_LINK}" ROCKSDB_COMPILER="${ROCKSDB_COMPILER}")
 

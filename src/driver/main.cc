@@ -2,16 +2,16 @@
 #include <csignal>
 #include <filesystem>
 
-#include "driver/build_info.h"
-#include "driver/clock.h"
-#include "driver/command_line.h"
-#include "driver/data_size.h"
-#include "driver/description.h"
-#include "driver/private_code.h"
-#include "driver/sequence.h"
-#include "driver/steering.h"
-#include "records/error.h"
-#include "records/json.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "driver/db/build_info.h"
+#include "driver/flags/command_line.h"
+#include "driver/loop/clock.h"
+#include "driver/loop/private_code.h"
+#include "driver/modes/description.h"
+#include "driver/modes/sequence.h"
+#include "driver/modes/steering.h"
+#include "driver/probes/data_size.h"
 
 int main(int argc, char** argv) {
   using namespace rocksbench;

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "records/fields.h"
+#include "base/fields.h"
 
 // Rows as scripts write them, and as spreadsheets save them again.
 namespace rocksbench::parse {

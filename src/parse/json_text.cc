@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "records/json.h"
-#include "records/table.h"
+#include "base/json.h"
+#include "base/table.h"
 
 namespace rocksbench::parse {
 

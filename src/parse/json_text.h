@@ -3,7 +3,7 @@
 #include <charconv>
 #include <vector>
 
-#include "records/fields.h"
+#include "base/fields.h"
 
 // Appends records as the JSON that records/json.h gives them, but without building a tree first:
 // that costs several times as much as parsing the text.

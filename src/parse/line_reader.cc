@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/error.h"
+#include "base/text.h"
 #include "parse/scan.h"
-#include "records/error.h"
-#include "records/text.h"
 
 namespace rocksbench::parse {
 namespace {

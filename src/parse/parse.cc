@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/error.h"
 #include "parse/report_parser.h"
 #include "parse/scan.h"
 #include "parse/text_parser.h"
-#include "records/error.h"
 
 namespace rocksbench {
 namespace {

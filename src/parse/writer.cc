@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/table.h"
+#include "base/text.h"
 #include "parse/json_text.h"
 #include "parse/tidy_rows.h"
-#include "records/table.h"
-#include "records/text.h"
 
 namespace rocksbench {
 namespace parse {

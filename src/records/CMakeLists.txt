@@ -1,1 +1,1 @@
-rocksbench_module(records PUBLIC fmt::fmt nlohmann_json::nlohmann_json Boost::headers)
+rocksbench_module(records USES base)

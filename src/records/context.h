@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records/fields.h"
+#include "base/fields.h"
 
 namespace rocksbench {
 
@@ -36,7 +36,5 @@ struct Context {
   TextMap options;
   ROCKSBENCH_FIELDS(release, build, machine, seed, options)
 };
-
-Machine ThisMachine();
 
 }  // namespace rocksbench

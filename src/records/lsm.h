@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "records/fields.h"
+#include "base/fields.h"
 
 namespace rocksbench {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "records/fields.h"
+#include "base/fields.h"
 #include "records/result.h"
 
 // What RocksDB's own text says: LOGs, db_bench output and benchmark.sh reports.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records/fields.h"
+#include "base/fields.h"
 
 namespace rocksbench {
 

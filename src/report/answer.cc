@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "analysis/wording.h"
-#include "records/units.h"
+#include "base/units.h"
 #include "report/format.h"
 
 namespace rocksbench {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/log_summary.h"
+#include "logs/log_summary.h"
 
 namespace rocksbench {
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "analysis/wording.h"
-#include "records/text.h"
-#include "records/units.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "report/charts.h"
 #include "report/findings.h"
 #include "report/format.h"

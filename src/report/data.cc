@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "records/json.h"
+#include "base/json.h"
 #include "report/findings.h"
 
 namespace rocksbench {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "records/fields.h"
+#include "base/fields.h"
 #include "records/warning.h"
 
 // A report for people, before it is given a format. Every string is plain text.

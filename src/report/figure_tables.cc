@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "records/text.h"
+#include "base/text.h"
 #include "report/format.h"
 #include "report/tables.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/log_summary.h"
-#include "records/table.h"
+#include "base/table.h"
+#include "logs/log_summary.h"
 #include "report/document.h"
 
 namespace rocksbench {

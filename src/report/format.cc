@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "records/table.h"
-#include "records/units.h"
+#include "base/table.h"
+#include "base/units.h"
 
 namespace rocksbench {
 

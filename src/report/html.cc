@@ -5,8 +5,8 @@
 #include <mustache.hpp>
 #include <span>
 
-#include "records/error.h"
-#include "records/json.h"
+#include "base/error.h"
+#include "base/json.h"
 #include "report/document.h"
 #include "report/format.h"
 

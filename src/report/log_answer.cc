@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/wording.h"
-#include "records/units.h"
+#include "base/units.h"
 #include "report/answer.h"
 #include "report/format.h"
 

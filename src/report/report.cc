@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "records/text.h"
+#include "base/text.h"
 #include "report/answer.h"
 #include "report/findings.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "analysis/analysis.h"
-#include "analysis/log_summary.h"
+#include "logs/log_summary.h"
 #include "report/arm_labels.h"
 #include "report/document.h"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "analysis/wording.h"
-#include "records/units.h"
+#include "base/units.h"
 #include "report/format.h"
 #include "report/tables.h"
 

@@ -1,7 +1,7 @@
 #include "run/failure.h"
 
-#include "records/json.h"
-#include "run/process.h"
+#include "base/json.h"
+#include "os/process.h"
 
 namespace rocksbench {
 

@@ -1,9 +1,9 @@
 #include "run/launcher.h"
 
-#include "records/error.h"
-#include "records/text.h"
-#include "run/source_database.h"
-#include "study/chain.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "databases/source_database.h"
+#include "plan/chain.h"
 #include "study/sweep.h"
 
 namespace rocksbench {

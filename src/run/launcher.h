@@ -3,9 +3,9 @@
 #include <memory>
 #include <random>
 
-#include "run/driver_catalog.h"
+#include "databases/workspace.h"
+#include "releases/driver_catalog.h"
 #include "run/steered_driver.h"
-#include "run/workspace.h"
 
 namespace rocksbench {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <thread>
 
-#include "run/stopwatch.h"
+#include "base/stopwatch.h"
 
 namespace rocksbench {
 

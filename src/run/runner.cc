@@ -1,9 +1,9 @@
 #include "run/runner.h"
 
-#include "records/error.h"
-#include "records/text.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "policy/tally.h"
 #include "run/failure.h"
-#include "run/tally.h"
 #include "run/trial.h"
 
 namespace rocksbench {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "results/result_folder.h"
 #include "run/launcher.h"
 #include "run/progress.h"
-#include "run/result_folder.h"
 
 namespace rocksbench {
 

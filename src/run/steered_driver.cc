@@ -4,12 +4,12 @@
 #include <csignal>
 #include <cstring>
 
-#include "records/error.h"
-#include "records/proc.h"
-#include "records/units.h"
-#include "run/driver_catalog.h"
-#include "run/stopwatch.h"
-#include "run/workspace.h"
+#include "base/error.h"
+#include "base/stopwatch.h"
+#include "base/units.h"
+#include "databases/workspace.h"
+#include "os/proc.h"
+#include "releases/driver_catalog.h"
 
 namespace rocksbench {
 namespace {

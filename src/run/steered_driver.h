@@ -1,8 +1,8 @@
 #pragma once
 
-#include "records/json.h"
+#include "base/json.h"
+#include "os/process.h"
 #include "records/run.h"
-#include "run/process.h"
 
 namespace rocksbench {
 

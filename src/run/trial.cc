@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <list>
 
-#include "records/error.h"
-#include "records/text.h"
-#include "run/cpus.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "os/cpus.h"
 #include "run/failure.h"
 
 namespace rocksbench {

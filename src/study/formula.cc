@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "records/error.h"
-#include "records/text.h"
-#include "records/units.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
 
 namespace rocksbench {
 

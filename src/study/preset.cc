@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "records/error.h"
-#include "records/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "study/sweep.h"
 
 namespace rocksbench {

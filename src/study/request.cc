@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "records/error.h"
-#include "records/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "study/preset.h"
 #include "study/study_file.h"
 

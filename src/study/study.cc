@@ -1,7 +1,7 @@
 #include "study/study.h"
 
-#include "records/error.h"
-#include "records/units.h"
+#include "base/error.h"
+#include "base/units.h"
 
 namespace rocksbench {
 

@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "records/error.h"
-#include "records/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace rocksbench {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "records/error.h"
-#include "records/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace rocksbench {
 namespace {

@@ -1,1 +1,1 @@
-rocksbench_tests(analysis rocksbench_analysis)
+rocksbench_tests(analysis rocksbench_logs)

@@ -5,7 +5,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/figures.h"
-#include "records/error.h"
+#include "base/error.h"
 #include "runs.h"
 #include "support/properties.h"
 

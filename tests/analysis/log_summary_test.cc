@@ -1,8 +1,8 @@
-#include "analysis/log_summary.h"
+#include "logs/log_summary.h"
 
 #include <gmock/gmock.h>
 
-#include "analysis/parsed_files.h"
+#include "logs/parsed_files.h"
 
 namespace rocksbench::test {
 namespace {

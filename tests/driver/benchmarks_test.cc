@@ -2,10 +2,10 @@
 
 #include <regex>
 
-#include "driver/benchmark.h"
-#include "driver/build_info.h"
-#include "driver/release.h"
-#include "records/text.h"
+#include "base/text.h"
+#include "driver/db/build_info.h"
+#include "driver/db/release.h"
+#include "driver/loop/benchmark.h"
 #include "support/driver_fixture.h"
 
 namespace rocksbench::test {

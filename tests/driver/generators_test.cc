@@ -4,12 +4,12 @@
 #include <set>
 #include <thread>
 
-#include "driver/drift.h"
-#include "driver/histogram.h"
-#include "driver/keys.h"
-#include "driver/pacer.h"
-#include "driver/pausing_env.h"
-#include "driver/values.h"
+#include "driver/data/keys.h"
+#include "driver/data/values.h"
+#include "driver/db/pausing_env.h"
+#include "driver/loop/drift.h"
+#include "driver/loop/histogram.h"
+#include "driver/loop/pacer.h"
 #include "support/properties.h"
 #include "support/support.h"
 

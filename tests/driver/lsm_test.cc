@@ -1,8 +1,8 @@
 #include <sstream>
 
-#include "driver/printer.h"
-#include "driver/release.h"
-#include "records/text.h"
+#include "base/text.h"
+#include "driver/db/release.h"
+#include "driver/modes/printer.h"
 #include "support/driver_fixture.h"
 
 namespace rocksbench::test {

@@ -1,7 +1,7 @@
-#include "driver/benchmark.h"
-#include "driver/description.h"
-#include "driver/option_names.h"
-#include "driver/release.h"
+#include "driver/db/option_names.h"
+#include "driver/db/release.h"
+#include "driver/loop/benchmark.h"
+#include "driver/modes/description.h"
 #include "support/driver_fixture.h"
 
 namespace rocksbench::test {

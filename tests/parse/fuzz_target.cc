@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/json.h"
 #include "parse/writer.h"
-#include "records/error.h"
-#include "records/json.h"
 
 namespace rocksbench {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/text.h"
 #include "parse_support.h"
-#include "records/text.h"
 
 namespace rocksbench::test {
 namespace {

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <random>
 
+#include "base/error.h"
 #include "fuzz_target.h"
 #include "parse_support.h"
-#include "records/error.h"
 #include "support/properties.h"
 
 namespace rocksbench::test {

@@ -1,2 +1,2 @@
-rocksbench_tests(profile rocksbench_run)
+rocksbench_tests(profile rocksbench_profile)
 add_dependencies(profile_test rocksbench)

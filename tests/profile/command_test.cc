@@ -4,9 +4,9 @@
 #include <set>
 
 #include "analysis/profiles.h"
-#include "run/folder_reader.h"
-#include "run/perf.h"
-#include "run/profile_files.h"
+#include "profile/perf.h"
+#include "results/folder_reader.h"
+#include "results/profile_files.h"
 #include "support/support.h"
 
 namespace rocksbench::test {

@@ -1,8 +1,8 @@
-#include "run/perf_text.h"
+#include "profile/perf_text.h"
 
 #include <gmock/gmock.h>
 
-#include "run/profiler.h"
+#include "profile/profiler.h"
 #include "support/properties.h"
 #include "support/support.h"
 

@@ -1,7 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
+#include "base/text.h"
 #include "examples.h"
-#include "records/text.h"
 
 namespace rocksbench::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "../analysis/runs.h"
-#include "run/profile_files.h"
+#include "results/profile_files.h"
 #include "support/support.h"
 
 // Made-up runs that have something for every table and chart.

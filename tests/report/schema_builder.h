@@ -3,9 +3,9 @@
 #include <boost/core/demangle.hpp>
 
 #include "analysis/analysis.h"
-#include "analysis/log_summary.h"
+#include "base/json.h"
+#include "logs/log_summary.h"
 #include "parse/parse.h"
-#include "records/json.h"
 
 namespace rocksbench::test {
 

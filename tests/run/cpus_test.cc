@@ -1,4 +1,4 @@
-#include "run/cpus.h"
+#include "os/cpus.h"
 
 #include <gtest/gtest.h>
 #include <pthread.h>
@@ -6,7 +6,7 @@
 
 #include <thread>
 
-#include "records/proc.h"
+#include "os/proc.h"
 
 namespace rocksbench {
 namespace {

@@ -2,8 +2,8 @@
 #include <random>
 #include <thread>
 
-#include "records/proc.h"
-#include "run/cpus.h"
+#include "os/cpus.h"
+#include "os/proc.h"
 #include "run_fixture.h"
 
 namespace rocksbench::test {

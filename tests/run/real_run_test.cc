@@ -1,9 +1,9 @@
 #include <fcntl.h>
 
-#include "records/proc.h"
-#include "run/files.h"
+#include "base/files.h"
+#include "databases/workspace.h"
+#include "os/proc.h"
 #include "run/steered_driver.h"
-#include "run/workspace.h"
 #include "run_fixture.h"
 
 namespace rocksbench::test {

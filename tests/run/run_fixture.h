@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "records/text.h"
-#include "run/folder_reader.h"
-#include "run/process.h"
+#include "base/text.h"
+#include "os/process.h"
+#include "results/folder_reader.h"
 #include "support/support.h"
 
 namespace rocksbench::test {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "analysis/statistics.h"
-#include "run/tally.h"
+#include "policy/tally.h"
 #include "support/support.h"
 
 namespace rocksbench {

@@ -1,2 +1,2 @@
-rocksbench_tests(study rocksbench_study)
+rocksbench_tests(study rocksbench_plan)
 add_dependencies(study_test rocksbench-driver)

@@ -1,10 +1,10 @@
-#include "study/plan.h"
+#include "plan/plan.h"
 
 #include <gtest/gtest.h>
 
-#include "records/error.h"
-#include "study/needs.h"
-#include "study/own_data.h"
+#include "base/error.h"
+#include "plan/estimates.h"
+#include "plan/own_data.h"
 #include "study/request.h"
 #include "study/study_file.h"
 #include "support/properties.h"

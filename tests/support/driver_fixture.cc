@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "records/text.h"
+#include "base/text.h"
 
 namespace rocksbench::test {
 

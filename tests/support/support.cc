@@ -1,5 +1,5 @@
 #include "support/support.h"
-#include "records/text.h"
+#include "base/text.h"
 
 #include <fstream>
 #include <sstream>

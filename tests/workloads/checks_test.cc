@@ -1,8 +1,8 @@
 #include <functional>
 
-#include "driver/execution.h"
-#include "driver/session.h"
-#include "driver/workloads/purchases.h"
+#include "driver/loop/execution.h"
+#include "driver/modes/session.h"
+#include "driver/workloads/insert/purchases.h"
 #include "support/support.h"
 
 // Each workload's check must notice data that has been tampered with.

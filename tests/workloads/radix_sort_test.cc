@@ -1,10 +1,10 @@
-#include "driver/workloads/radix_sort.h"
+#include "driver/workloads/insert/radix_sort.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 #include <algorithm>
 
-#include "driver/random.h"
+#include "driver/data/random.h"
 
 namespace rocksbench::driver {
 namespace {

@@ -1,4 +1,4 @@
-#include "driver/assessment.h"
+#include "driver/modes/assessment.h"
 #include "support/driver_fixture.h"
 
 namespace rocksbench::test {

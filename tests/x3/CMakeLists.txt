@@ -1,2 +1,2 @@
-rocksbench_tests(x3 rocksbench_study rocksbench_report)
+rocksbench_tests(x3 rocksbench_os rocksbench_plan rocksbench_report)
 add_dependencies(x3_test rocksbench)

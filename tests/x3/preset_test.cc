@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "records/error.h"
+#include "base/error.h"
 #include "study/formula.h"
 #include "study/request.h"
 #include "study/study_file.h"

@@ -1,5 +1,6 @@
 #include "../analysis/runs.h"
-#include "records/text.h"
+#include "base/text.h"
+#include "os/machine.h"
 #include "report/report.h"
 #include "support/support.h"
 

@@ -1,0 +1,51 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "base/error.h"
+
+namespace rocksbench {
+
+Descriptor::Descriptor(const std::filesystem::path& path, int flags)
+    : path_(path), number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (number_ < 0) throw RunError("cannot open {}: {}", path.string(), std::strerror(errno));
+}
+
+Descriptor::Descriptor(Descriptor&& other) noexcept
+    : path_(std::move(other.path_)), number_(std::exchange(other.number_, -1)) {}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+// A file system without locks, as some network ones are, cannot say that one is held.
+bool Descriptor::TryLock() const {
+  return flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void Descriptor::WriteDurably(std::string_view text) const {
+  for (ssize_t written = 0; !text.empty() && written >= 0;) {
+    written = write(number_, text.data(), text.size());
+    if (written > 0) text.remove_prefix(written);
+  }
+  if (!text.empty() || fdatasync(number_) != 0) {
+    throw RunError("cannot write to {}: {}", path_.string(), std::strerror(errno));
+  }
+}
+
+void ReplaceFile(const std::filesystem::path& path, std::string_view text) {
+  const std::filesystem::path draft = path.string() + ".new";
+  try {
+    Descriptor(draft, O_WRONLY | O_CREAT | O_TRUNC).WriteDurably(text);
+  } catch (const RunError&) {
+    unlink(draft.c_str());
+    throw;
+  }
+  std::filesystem::rename(draft, path);
+}
+
+}  // namespace rocksbench

@@ -1,0 +1,67 @@
+#include "driver/data/values.h"
+
+#include <algorithm>
+#include <boost/random/normal_distribution.hpp>
+#include <numeric>
+#include <random>
+
+#include "driver/data/random.h"
+
+namespace rocksbench::driver {
+namespace {
+
+std::vector<uint32_t> DrawValueSizes(const Settings& settings, uint64_t seed) {
+  const std::string distribution = settings.Text("value_size_distribution_type");
+  if (distribution == "fixed") return {static_cast<uint32_t>(settings.Int("value_size"))};
+  const int64_t least = settings.Int("value_size_min");
+  const int64_t most = settings.Int("value_size_max");
+  Random random(seed);
+  // As in db_bench, the range spans six standard deviations. Boost's draws are the same everywhere.
+  boost::random::normal_distribution<double> normal((least + most) / 2.0, (most - least) / 6.0);
+  std::vector<uint32_t> sizes(1 << 16);
+  for (uint32_t& size : sizes) {
+    size = distribution == "uniform"
+               ? least + random.Below(most - least + 1)
+               : std::clamp<int64_t>(std::llround(normal(random)), least, most);
+  }
+  return sizes;
+}
+
+}  // namespace
+
+std::string MakeValuePool(size_t least_size, double compression_ratio) {
+  constexpr size_t kPiece = 100;
+  const size_t fresh = std::max(1, static_cast<int>(kPiece * compression_ratio));
+  std::minstd_rand0 lehmer(301);
+  std::string pool;
+  while (pool.size() < std::max<size_t>(1 << 20, least_size)) {
+    for (size_t i = 0; i < kPiece; ++i) {
+      pool += i < fresh ? static_cast<char>(lehmer() % 127) : pool[pool.size() - fresh];
+    }
+  }
+  return pool;
+}
+
+double MeanValueSize(const Settings& settings) {
+  if (settings.Text("value_size_distribution_type") == "fixed")
+    return settings.Number("value_size");
+  return (settings.Number("value_size_min") + settings.Number("value_size_max")) / 2;
+}
+
+Values::Values(const Settings& settings, uint64_t seed, const KeySample* sample) {
+  if (sample != nullptr && !settings.Given("value_size")) {
+    for (const KeySample::Entry& value : sample->values()) {
+      pool_.append(sample->Bytes(value).data(), value.size);
+      sizes_.push_back(value.size);
+    }
+  } else {
+    sizes_ = DrawValueSizes(settings, seed);
+    pool_ = MakeValuePool(std::ranges::max(sizes_), settings.Number("compression_ratio"));
+  }
+}
+
+double Values::mean_size() const {
+  return std::accumulate(sizes_.begin(), sizes_.end(), 0.0) / static_cast<double>(sizes_.size());
+}
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,61 @@
+#include "driver/db/database_folder.h"
+
+#include <rocksdb/db.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "driver/db/status.h"
+
+namespace rocksbench::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kOwnerMark = "ROCKSBENCH";
+
+bool IsFreeOrOurs(const fs::path& folder) {
+  return !fs::exists(folder) || fs::is_empty(folder) || fs::exists(folder / kOwnerMark);
+}
+
+}  // namespace
+
+DatabaseFolder::DatabaseFolder(const Settings& settings)
+    : path_(settings.Text("db")),
+      wal_dir_(settings.Text("wal_dir")),
+      keep_(settings.Bool("use_existing_db")) {
+  if (path_.empty())
+    path_ = fs::temp_directory_path() / fmt::format("rocksbench-driver-{}", getuid());
+  if (fs::exists(path_) && !fs::is_directory(path_)) {
+    throw InputError("'{}' is a file; --db takes a folder", path_.string());
+  }
+  if (keep_ && !HoldsDatabase()) {
+    throw InputError(
+        "--use_existing_db=1, but '{}' holds no database. Check --db, or drop the flag and fill "
+        "one.",
+        path_.string());
+  }
+  if (settings.Given("use_existing_db")) return;
+  for (const fs::path& folder : {path_, fs::path(wal_dir_)}) {
+    if (folder.empty() || IsFreeOrOurs(folder)) continue;
+    throw InputError(
+        "'{}' holds files that rocksbench did not make. Name an empty folder, or pass "
+        "--use_existing_db=1 to run on that database or --use_existing_db=0 to wipe it.",
+        folder.string());
+  }
+}
+
+bool DatabaseFolder::HoldsDatabase() const { return fs::exists(path_ / "CURRENT"); }
+
+void DatabaseFolder::Wipe() const {
+  rocksdb::Options options;
+  options.wal_dir = wal_dir_;
+  Check(rocksdb::DestroyDB(path_, options), "wipe the database");
+  for (const fs::path& folder : {path_, fs::path(wal_dir_)}) {
+    if (folder.empty()) continue;
+    fs::create_directories(folder);
+    std::ofstream(folder / kOwnerMark) << "rocksbench-driver made this database and may wipe it.\n";
+  }
+}
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+#include "driver/flags/settings.h"
+
+namespace rocksbench::driver {
+
+// The folder that --db names, and what may be done to it.
+class DatabaseFolder {
+ public:
+  // Changes nothing. Throws InputError where running would harm files that this program did not
+  // make.
+  explicit DatabaseFolder(const Settings& settings);
+
+  const std::filesystem::path& path() const { return path_; }
+  bool keep() const { return keep_; }  // use_existing_db=1
+  bool HoldsDatabase() const;
+
+  // Leaves an empty folder, marked as this program's.
+  void Wipe() const;
+
+ private:
+  std::filesystem::path path_;
+  std::string wal_dir_;
+  bool keep_;
+};
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <rocksdb/status.h>
+
+#include "base/error.h"
+
+namespace rocksbench::driver {
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void Fail(const rocksdb::Status& status,
+                                                        const char* action) {
+  throw RunError("RocksDB failed to {}: {}", action, status.ToString());
+}
+
+inline void Check(const rocksdb::Status& status, const char* action) {
+  if (!status.ok()) Fail(status, action);
+}
+
+// Whether a lookup found its key. Any other failure throws.
+inline bool Found(const rocksdb::Status& status) {
+  if (status.ok()) return true;
+  if (!status.IsNotFound()) Fail(status, "read");
+  return false;
+}
+
+}  // namespace rocksbench::driver

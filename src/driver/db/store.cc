@@ -1,0 +1,137 @@
+#include "driver/db/store.h"
+
+#include <rocksdb/listener.h>
+#include <rocksdb/utilities/optimistic_transaction_db.h>
+#include <rocksdb/utilities/transaction_db.h>
+
+#include <algorithm>
+
+#include "driver/db/release.h"
+#include "driver/db/status.h"
+
+namespace rocksbench::driver {
+namespace {
+
+class JobCounter : public rocksdb::EventListener {
+ public:
+  JobCounter(JobCounts& counts, StallTimer& stalls) : counts_(counts), stalls_(stalls) {}
+
+  void OnFlushCompleted(rocksdb::DB* /*db*/, const rocksdb::FlushJobInfo& /*job*/) override {
+    ++counts_.flushes;
+  }
+  void OnCompactionCompleted(rocksdb::DB* /*db*/, const rocksdb::CompactionJobInfo& job) override {
+    ++counts_.compactions;
+    if (job.output_level == 0) {
+      counts_.l0_compaction_bytes +=
+          job.stats.total_output_bytes + job.stats.total_output_bytes_blob;
+    }
+  }
+  void OnStallConditionsChanged(const rocksdb::WriteStallInfo& stall) override {
+    constexpr auto kNormal = rocksdb::WriteStallCondition::kNormal;
+    stalls_.Change(int{stall.condition.prev == kNormal} - int{stall.condition.cur == kNormal});
+  }
+
+ private:
+  JobCounts& counts_;
+  StallTimer& stalls_;
+};
+
+}  // namespace
+
+void StallTimer::Change(int stalled_families) {
+  const std::lock_guard lock(mutex_);
+  const Nanos now = Clock::Now();
+  if (stalled_ > 0) total_ += now - since_;
+  stalled_ += stalled_families;
+  since_ = now;
+}
+
+double StallTimer::Seconds() const {
+  const std::lock_guard lock(mutex_);
+  return ToSeconds(total_ + (stalled_ > 0 ? Clock::Now() - since_ : 0));
+}
+
+Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
+             bool transactional)
+    : config_(Configure(settings)) {
+  if (transactional) {
+    const bool optimistic = settings.Text("concurrency_control") == "optimistic";
+    kind_ = optimistic ? Kind::kOptimistic : Kind::kPessimistic;
+  }
+  config_.db.env = env;
+  config_.db.listeners.push_back(std::make_shared<JobCounter>(jobs_, stalls_));
+  // RocksDB opens a database only with all its families. A new one has none to list.
+  std::vector<std::string> existing;
+  rocksdb::DB::ListColumnFamilies(config_.db, path, &existing).PermitUncheckedError();
+  for (const std::string& name : existing) {
+    if (std::ranges::count(config_.families, name, &rocksdb::ColumnFamilyDescriptor::name) == 0) {
+      config_.families.emplace_back(name, config_.families[0].options);
+    }
+  }
+  const rocksdb::Status status = Open(path);
+  if (status.IsInvalidArgument() || status.IsNotSupported()) {
+    throw InputError("RocksDB refuses to open the database with these options: {}",
+                     status.ToString());
+  }
+  Check(status, "open the database");
+}
+
+rocksdb::Status Store::Open(const std::string& path) {
+  if (kind_ == Kind::kPlain) return OpenDb(config_.db, path, config_.families, families_, db_);
+  rocksdb::Status status;
+  if (kind_ == Kind::kPessimistic) {
+    rocksdb::TransactionDB* opened = nullptr;
+    status =
+        rocksdb::TransactionDB::Open(config_.db, {}, path, config_.families, &families_, &opened);
+    db_.reset(opened);
+  } else {
+    rocksdb::OptimisticTransactionDB* opened = nullptr;
+    status = rocksdb::OptimisticTransactionDB::Open(config_.db, path, config_.families, &families_,
+                                                    &opened);
+    db_.reset(opened);
+  }
+  return status;
+}
+
+void Store::Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const {
+  if (kind_ == Kind::kPlain)
+    throw RunError("only a transactional benchmark can begin a transaction");
+  const auto begin = [&](auto& db) {
+    return db.BeginTransaction(config_.write, {}, transaction.get());
+  };
+  rocksdb::Transaction* begun = kind_ == Kind::kPessimistic
+                                    ? begin(static_cast<rocksdb::TransactionDB&>(*db_))
+                                    : begin(static_cast<rocksdb::OptimisticTransactionDB&>(*db_));
+  if (!transaction) transaction.reset(begun);
+}
+
+Store::~Store() {
+  for (rocksdb::ColumnFamilyHandle* family : families_) {
+    db_->DestroyColumnFamilyHandle(family).PermitUncheckedError();
+  }
+}
+
+int64_t Store::IntProperty(const std::string& name) const {
+  int64_t total = 0;
+  for (rocksdb::ColumnFamilyHandle* family : families_) {
+    uint64_t value = 0;
+    if (db_->GetIntProperty(family, name, &value)) total += static_cast<int64_t>(value);
+  }
+  return total;
+}
+
+TextMap Store::MapProperty(rocksdb::ColumnFamilyHandle* family, const std::string& name) const {
+  TextMap values;
+  if (!db_->GetMapProperty(family, name, &values))
+    throw RunError("RocksDB lacks the property {}", name);
+  return values;
+}
+
+}  // namespace rocksbench::driver
+
+// The thread sanitizer cannot see the atomics of a RocksDB that was built without it. The string
+// is a write batch, which the leader of a write group copies for another thread.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" const char* __tsan_default_suppressions() {
+  return "race:librocksdb.so\nrace:std::__cxx11::basic_string*::_M_append\n";
+}

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <rocksdb/db.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "driver/data/key_sample.h"
+#include "driver/db/options.h"
+#include "driver/loop/clock.h"
+
+namespace rocksdb {
+class Transaction;
+}
+
+namespace rocksbench::driver {
+
+// RocksDB's cumulative counters, summed over the column families, under its own key names.
+using LsmCounters = std::map<std::string, double>;
+
+// Counted by a listener as jobs finish.
+struct JobCounts {
+  std::atomic<int64_t> flushes = 0;
+  std::atomic<int64_t> compactions = 0;
+  std::atomic<int64_t> l0_compaction_bytes = 0;  // RocksDB's own figures mix these with flushes.
+};
+
+// The time for which any column family has delayed or stopped writes.
+class StallTimer {
+ public:
+  // Notices may come out of order, so the count of stalled families may pass below zero.
+  void Change(int stalled_families);
+  double Seconds() const;
+
+ private:
+  mutable std::mutex mutex_;
+  int stalled_ = 0;
+  Nanos since_ = 0;
+  Nanos total_ = 0;
+};
+
+// An open database with the options for each call.
+class Store {
+ public:
+  // Opens the database in `path`, or creates it. Options that RocksDB refuses give InputError.
+  // A transactional one is of the kind that the flag concurrency_control names.
+  Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
+        bool transactional = false);
+  ~Store();
+
+  rocksdb::DB& db() const { return *db_; }
+  const Configuration& config() const { return config_; }
+  // All that the database has. Numbered keys go to the first num_column_families.
+  const std::vector<rocksdb::ColumnFamilyHandle*>& families() const { return families_; }
+  const KeySample* sample() const { return sample_.get(); }
+  const JobCounts& jobs() const { return jobs_; }
+  const StallTimer& stalls() const { return stalls_; }
+  LsmCounters& counted() { return counted_; }  // As far as results have covered them.
+  bool transactional() const { return kind_ != Kind::kPlain; }
+
+  // Starts a transaction, in the memory of the one before it where there was one.
+  void Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const;
+
+  void LoadSample(const std::string& path) { sample_ = std::make_unique<KeySample>(path); }
+
+  // Summed over the column families; 0 where the release lacks the property.
+  int64_t IntProperty(const std::string& name) const;
+  TextMap MapProperty(rocksdb::ColumnFamilyHandle* family, const std::string& name) const;
+
+ private:
+  enum class Kind { kPlain, kPessimistic, kOptimistic };
+
+  rocksdb::Status Open(const std::string& path);
+
+  Kind kind_ = Kind::kPlain;
+  Configuration config_;
+  JobCounts jobs_;
+  StallTimer stalls_;
+  LsmCounters counted_;
+  std::unique_ptr<rocksdb::DB> db_;
+  std::vector<rocksdb::ColumnFamilyHandle*> families_;
+  std::unique_ptr<KeySample> sample_;
+};
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,65 @@
+#include "driver/loop/histogram.h"
+
+#include <cmath>
+
+namespace rocksbench::driver {
+
+void Histogram::Add(const LatencyRecorder& recorder) {
+  min_ = std::min(min_, recorder.min_.Get());
+  max_ = std::max(max_, recorder.max_.Get());
+  sum_ += static_cast<double>(recorder.sum_.Get());
+  for (int bucket = 0; bucket < Buckets::kCount; ++bucket) {
+    const int64_t count = recorder.counts_[bucket].Get();
+    counts_[bucket] += count;
+    count_ += count;
+  }
+}
+
+Histogram Histogram::Since(const Histogram& earlier) const {
+  Histogram change = *this;
+  for (int bucket = 0; bucket < Buckets::kCount; ++bucket) {
+    change.counts_[bucket] -= earlier.counts_[bucket];
+  }
+  change.count_ -= earlier.count_;
+  change.sum_ -= earlier.sum_;
+  return change;
+}
+
+Real Histogram::Percentile(double share) const {
+  double rank = share * static_cast<double>(count_);
+  for (int bucket = 0; bucket < Buckets::kCount; ++bucket) {
+    const auto count = static_cast<double>(counts_[bucket]);
+    if (count > 0 && rank <= count) {
+      const Nanos low = Buckets::Floor(bucket);
+      const Nanos high = Buckets::Floor(bucket + 1) - 1;
+      const auto value = low + static_cast<Nanos>(std::round((high - low) * rank / count));
+      return std::min(std::max(value, min_), max_);
+    }
+    rank -= count;
+  }
+  return std::nullopt;
+}
+
+double Histogram::StandardDeviation() const {
+  if (count_ == 0) return 0;
+  double squares = 0;
+  for (int bucket = 0; bucket < Buckets::kCount; ++bucket) {
+    const double middle = (Buckets::Floor(bucket) + Buckets::Floor(bucket + 1) - 1) / 2.0;
+    squares += counts_[bucket] * std::pow(middle - sum_ / count_, 2);
+  }
+  return std::sqrt(squares / count_);
+}
+
+Latency Histogram::Summary() const {
+  if (count_ == 0) return {};
+  return {.min = min_,
+          .mean = sum_ / count_,
+          .p50 = Percentile(0.5),
+          .p75 = Percentile(0.75),
+          .p99 = Percentile(0.99),
+          .p999 = Percentile(0.999),
+          .p9999 = Percentile(0.9999),
+          .max = max_};
+}
+
+}  // namespace rocksbench::driver

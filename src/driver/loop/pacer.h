@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+
+#include "driver/data/random.h"
+#include "driver/loop/histogram.h"
+
+namespace rocksbench::driver {
+
+// Decides when one thread's operations start, for threads that do not run flat out.
+class Pacer {
+ public:
+  Pacer(const std::atomic<bool>& stopping, uint64_t seed) : stopping_(stopping), random_(seed) {}
+
+  // Open-loop load: every slot is served, and latency runs from the slot's time. `phase`, from 0
+  // to 1, staggers the threads.
+  void Schedule(double ops_per_second, bool poisson, double phase);
+  // A ceiling: operations are released once a `period`, and lost time is soon forgiven.
+  void Throttle(double ops_per_second, Nanos period = ToNanos(0.001));
+  // Burns this share of each operation's time after it.
+  void AddExtraWork(double share) { extra_share_ = share; }
+
+  bool active() const { return gap_ > 0 || extra_share_ > 0; }
+  bool scheduled() const { return scheduled_; }
+  double ops_per_second() const { return gap_ > 0 ? 1e9 / gap_ : 0; }
+  Nanos spin_nanos() const { return spin_nanos_; }  // CPU that waiting took.
+  const LatencyRecorder& service() const { return service_; }
+
+  void Begin(Nanos now) { begin_ = now; }
+  // Returns the time at which the next operation may start, or the deadline has come.
+  Nanos Wait(Nanos now, Nanos deadline);
+  // Accounts for an operation, and moves `start` and `end` to what its latency covers.
+  void Finish(int64_t ops, Nanos& start, Nanos& end);
+
+ private:
+  Nanos Sleep(Nanos now, Nanos until);
+  Nanos BurnExtraWork(Nanos start, Nanos end);
+
+  const std::atomic<bool>& stopping_;
+  Random random_;
+  bool scheduled_ = false;
+  bool poisson_ = false;
+  double gap_ = 0;  // Nanoseconds between operations.
+  double due_ = 0;  // The next operation's time, since begin_.
+  Nanos period_ = 0;
+  Nanos begin_ = 0;
+  Nanos spin_nanos_ = 0;
+  double extra_share_ = 0;
+  double extra_owed_ = 0;
+  LatencyRecorder service_;
+};
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <concepts>
+#include <latch>
+
+#include "driver/loop/benchmark.h"
+#include "driver/loop/pacer.h"
+#include "driver/loop/shared_state.h"
+
+namespace rocksbench::driver {
+
+// What one timed call did.
+struct Outcome {
+  int64_t ops = 1;
+  int64_t bytes = 0;
+  int64_t lookups = 0;
+  int64_t found = 0;
+  int64_t moves = 0;  // Calls of an iterator's Next or Prev.
+};
+
+inline constexpr Outcome kNoWorkLeft{.ops = 0};
+
+// Holds the threads until all have made their workloads, and gives them one starting time.
+struct StartLine {
+  explicit StartLine(int threads) : ready(threads) {}
+  std::latch ready;
+  std::latch go{1};
+  Nanos begin = 0;
+  Nanos duration = 0;  // Of the foreground; 0 means that its quota decides.
+};
+
+// One thread of a benchmark. Only that thread writes here, so no counter is shared.
+class alignas(64) Worker {
+ public:
+  Worker(Job& job, StartLine& line, const Role& role, bool foreground, int index);
+
+  Job& job;
+  const Store& store;
+  const Settings& settings;
+  const Role& role;
+  const bool foreground;
+  const int index;    // Among the role's threads,
+  const int threads;  // which are this many.
+  const uint64_t seed;
+  Pacer pacer;
+
+  // The thread's whole life. Catches what the workload throws, and stops the job.
+  void Run();
+  // The timed loop. One clock reading ends an operation and starts the next.
+  template <class Workload>
+  void Loop(Workload& workload);
+
+  // Readable at any time.
+  OwnedCounter ops;
+  LatencyRecorder latency;
+
+  // Readable once the thread has ended.
+  Outcome total{.ops = 0};
+  Nanos ended = 0;
+  ReadStats reads;
+  int64_t file_bytes_written = 0;  // A foreground thread writes no file but the WAL.
+  std::exception_ptr failure;
+
+ private:
+  // Waits for the start, and returns its time.
+  Nanos Begin();
+  void End(const Outcome& sum, Nanos now);
+
+  StartLine& line_;
+  bool arrived_ = false;
+  int64_t quota_ = INT64_MAX;
+  Nanos deadline_ = kNever;
+};
+
+template <class Workload>
+void Worker::Loop(Workload& workload) {
+  Nanos start = Begin();
+  const bool paced = pacer.active();
+  const int64_t quota = quota_;
+  const Nanos deadline = deadline_;
+  const std::atomic<bool>& stopping = job.stopping;
+  Outcome sum{.ops = 0};
+  while (sum.ops < quota) {
+    if (paced) [[unlikely]]
+      start = pacer.Wait(start, deadline);
+    if constexpr (requires { workload.Await(); }) {
+      if (workload.Await()) start = Clock::Now();
+    }
+    if (start >= deadline || stopping.load(std::memory_order_relaxed)) break;
+    const Outcome outcome = workload.Step();
+    if (outcome.ops == 0) break;
+    Nanos end = Clock::Now();
+    if (paced) [[unlikely]]
+      pacer.Finish(outcome.ops, start, end);
+    latency.Add(end - start);
+    sum = {sum.ops + outcome.ops, sum.bytes + outcome.bytes, sum.lookups + outcome.lookups,
+           sum.found + outcome.found, sum.moves + outcome.moves};
+    ops.Set(sum.ops);
+    start = end;
+  }
+  End(sum, start);
+}
+
+// A workload is made on its own thread, outside the timed phase. Step() is one timed call. One
+// that depends on another thread may also have Await(), which runs before each call and returns
+// whether it waited; the wait is not latency.
+template <class T>
+concept Workload = std::constructible_from<T, Worker&> && requires(T workload) {
+  { workload.Step() } -> std::same_as<Outcome>;
+};
+
+template <Workload T>
+void Drive(Worker& worker) {
+  T workload(worker);
+  worker.Loop(workload);
+}
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,131 @@
+#include "driver/modes/sequence.h"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <rocksdb/statistics.h>
+
+#include <fstream>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "driver/db/option_names.h"
+#include "driver/loop/execution.h"
+#include "driver/modes/printer.h"
+#include "driver/modes/session.h"
+#include "driver/modes/validation.h"
+
+namespace rocksbench::driver {
+namespace {
+
+// A file that a flag may name. Each line reaches it at once, so a failure keeps what came before.
+class OptionalFile {
+ public:
+  OptionalFile(const Settings& settings, std::string_view flag) : path_(settings.Text(flag)) {
+    if (path_.empty()) return;
+    file_.open(path_);
+    if (!file_) throw InputError("cannot write {} '{}': {}", flag, path_, std::strerror(errno));
+  }
+  void WriteLine(const std::string& line) {
+    if (path_.empty() || file_ << line << '\n' << std::flush) return;
+    throw RunError("cannot write to '{}': {}", path_, std::strerror(errno));
+  }
+
+ private:
+  std::string path_;
+  std::ofstream file_;
+};
+
+// db_bench's stats_interval_seconds, to the nearest interval.
+class ProgressPrinter {
+ public:
+  ProgressPrinter(const Store& store, const Settings& settings)
+      : store_(store),
+        period_(settings.Number("stats_interval_seconds")),
+        with_stats_(period_ > 0 && settings.Int("stats_per_interval") > 0) {}
+
+  void Add(const Interval& interval) {
+    ops_ += interval.ops;
+    const double seconds = interval.end_seconds - last_seconds_;
+    if (period_ == 0 || seconds + interval.seconds / 2 < period_) return;
+    const int64_t ops = ops_ - std::exchange(last_ops_, ops_);
+    last_seconds_ = interval.end_seconds;
+    fmt::print(
+        "{:%Y/%m/%d-%T}  ... thread 0: ({},{}) ops and ({:.1f},{:.1f}) ops/second in "
+        "({:.6f},{:.6f}) seconds\n",
+        fmt::localtime(std::time(nullptr)), ops, ops_, ops / seconds, ops_ / last_seconds_, seconds,
+        last_seconds_);
+    if (with_stats_) PrintStats(store_);
+    std::fflush(stdout);
+  }
+
+ private:
+  const Store& store_;
+  double period_;
+  bool with_stats_;
+  int64_t ops_ = 0, last_ops_ = 0;
+  double last_seconds_ = 0;
+};
+
+std::vector<const Benchmark*> CheckedBenchmarks(const Settings& settings) {
+  std::vector<const Benchmark*> benchmarks;
+  for (const std::string& name : Split(settings.Text("benchmarks"), ',')) {
+    if (!name.empty()) benchmarks.push_back(&FindBenchmark(name));
+  }
+  if (benchmarks.empty()) throw InputError("--benchmarks is empty; name at least one");
+  for (const Benchmark* benchmark : benchmarks) Validate(*benchmark, settings);
+  return benchmarks;
+}
+
+}  // namespace
+
+void RunSequence(const Settings& settings) {
+  const std::vector<const Benchmark*> benchmarks = CheckedBenchmarks(settings);
+  Session session(settings, rocksdb::Env::Default());
+  OptionalFile json(settings, "json");
+  OptionalFile report(settings, "report_file");
+  report.WriteLine("secs_elapsed,interval_qps");
+  PrintHeader(settings.Unwatched(), session.path());
+
+  const Store* opened = nullptr;
+  for (int position = 0; position < std::ssize(benchmarks); ++position) {
+    const Benchmark& benchmark = *benchmarks[position];
+    if (session.Skips(benchmark)) {
+      fmt::print("{:<12} : skipped (--use_existing_db is true)\n", benchmark.info.name);
+      continue;
+    }
+    Store& store = session.OpenFor(benchmark);
+    if (std::exchange(opened, &store) == nullptr) {
+      json.WriteLine(Dump(DescribeContext(store, settings)));
+      std::ranges::for_each(CorrectedOptions(store.db(), store.config(), settings), PrintWarning);
+    }
+    std::fflush(stdout);
+    ProgressPrinter progress(store, settings);
+    Execution execution(store, benchmark, settings, position, [&](const Interval& interval) {
+      if (benchmark.single_action) return;
+      json.WriteLine(Dump(interval));
+      const double ops = interval.ops + interval.writer_ops.value_or(0);
+      report.WriteLine(fmt::format("{:g},{:.0f}", std::round(interval.end_seconds * 100) / 100,
+                                   ops / interval.seconds));
+      progress.Add(interval);
+    });
+    execution.RunFor(kNever);
+    const Result result = execution.Finish();
+    json.WriteLine(Dump(result));
+    if (!benchmark.prints) PrintResult(result);
+    if (settings.Bool("histogram") && !benchmark.single_action)
+      PrintHistogram(benchmark, execution.Latencies());
+    std::ranges::for_each(result.warnings, PrintWarning);
+  }
+  if (opened != nullptr && opened->config().db.statistics) {
+    fmt::print("STATISTICS:\n{}\n", opened->config().db.statistics->ToString());
+  }
+  if (const std::vector<std::string> ignored = IgnoredFlags(settings); !ignored.empty()) {
+    PrintWarning({"ignored-flags",
+                  fmt::format("These flags had no effect with these benchmarks and options: {}.",
+                              fmt::join(ignored, ", ")),
+                  "See --help for where each applies."});
+  }
+}
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,64 @@
+#include "driver/modes/session.h"
+
+#include <fmt/core.h>
+
+#include "driver/db/build_info.h"
+#include "driver/db/option_names.h"
+#include "os/machine.h"
+
+namespace rocksbench::driver {
+
+Session::Session(const Settings& settings, rocksdb::Env* env)
+    : settings_(settings), env_(env), folder_(settings) {}
+
+bool Session::Skips(const Benchmark& benchmark) const {
+  return benchmark.info.starts_empty && folder_.keep();
+}
+
+Store& Session::OpenFor(const Benchmark& benchmark) {
+  // db_bench wipes at the start whatever follows. Unasked, that is never what a reader wants.
+  const bool needs_data = benchmark.info.reads || !benchmark.info.measured;
+  const bool spared = needs_data && !settings_.Given("use_existing_db") && folder_.HoldsDatabase();
+  if (!folder_.keep() && (benchmark.info.starts_empty || (!store_ && !spared))) {
+    store_.reset();
+    folder_.Wipe();
+  }
+  if (store_ && benchmark.info.measured && store_->transactional() != benchmark.transactional) {
+    store_.reset();
+  }
+  if (!store_)
+    store_ = std::make_unique<Store>(settings_, folder_.path(), env_, benchmark.transactional);
+  const std::string sample = settings_.Text("key_sample");
+  if (!sample.empty() && benchmark.info.measured && store_->sample() == nullptr) {
+    store_->LoadSample(sample);
+  }
+  return *store_;
+}
+
+Context DescribeContext(const Store& store, const Settings& settings) {
+  const Settings quiet = settings.Unwatched();
+  Context context{.release = LibraryRelease(),
+                  .build = LibraryBuild(),
+                  .machine = ThisMachine(),
+                  .seed = quiet.Int("seed"),
+                  .options = EffectiveOptions(store.db(), store.config(), quiet)};
+  for (const FlagGroup& group : FlagGroups()) {
+    for (const Flag& flag : group.flags) {
+      if (!group.describes_workload || flag.scope == Scope::kManaged) continue;
+      if (flag.name == "seed" || flag.name == "wal_dir") continue;
+      context.options[fmt::format("workload.{}", flag.name)] = quiet.Text(flag.name);
+    }
+  }
+  return context;
+}
+
+std::vector<std::string> IgnoredFlags(const Settings& settings) {
+  std::vector<std::string> ignored;
+  for (const Flag* flag : AllFlags()) {
+    if (settings.Given(flag->name) && !settings.WasRead(flag->name))
+      ignored.emplace_back(flag->name);
+  }
+  return ignored;
+}
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "driver/db/store.h"
+#include "records/lsm.h"
+
+namespace rocksbench::driver {
+
+LsmCounters ReadLsmCounters(const Store& store);
+
+// The work between two readings, and the tree as it is now.
+LsmStats LsmStatsBetween(const Store& store, const LsmCounters& before, const LsmCounters& after);
+
+// Those of the whole database alone, which are cheap enough to read in each interval.
+LsmCounters ReadWriteCounters(const Store& store);
+
+// RocksDB's own figure or, where that is corrupt, the time for which it said that it was stalling.
+double StallSecondsBetween(const LsmCounters& before, const LsmCounters& after);
+
+}  // namespace rocksbench::driver

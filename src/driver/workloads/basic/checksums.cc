@@ -1,0 +1,58 @@
+#include "driver/data/values.h"
+#include "driver/db/release.h"
+#include "driver/loop/worker.h"
+
+namespace rocksbench::driver {
+namespace {
+
+int64_t BlockSize(const Settings& settings) {
+  return settings.Text("block_size").empty() ? rocksdb::BlockBasedTableOptions().block_size
+                                             : settings.Int("block_size");
+}
+
+int64_t ChecksumQuota(const Settings& settings) {
+  constexpr int64_t kBytes = int64_t{5000} << 20;
+  return settings.Int("reads") < 0 ? kBytes / BlockSize(settings) : settings.Int("reads");
+}
+
+void RequireChecksumFunction(const Settings& /*settings*/) {
+  if (BlockChecksumFunction() != nullptr) return;
+  throw Unsupported(
+      "this RocksDB library does not export its checksum function. Add a release that does, or "
+      "compare checksum_type on readrandom.");
+}
+
+template <rocksdb::ChecksumType kType>
+struct Checksummer {
+  explicit Checksummer(Worker& worker)
+      : size(BlockSize(worker.settings)), block(MakeValuePool(size, 1)) {}
+
+  Outcome Step() {
+    checksum(kType, block.data(), size);
+    return {.bytes = size};
+  }
+
+  ChecksumFunction checksum = BlockChecksumFunction();
+  int64_t size;
+  std::string block;
+};
+
+template <rocksdb::ChecksumType kType>
+Benchmark Checksumming(const char* name) {
+  return {.info = {.name = name,
+                   .help = "Checksums a block_size buffer with the library's own code, until 5,000 "
+                           "MiB or reads blocks.",
+                   .timed = true,
+                   .reads_only = true},
+          .foreground = {"checksum", Drive<Checksummer<kType>>, ChecksumQuota},
+          .validate = RequireChecksumFunction};
+}
+
+}  // namespace
+
+std::vector<Benchmark> ChecksumBenchmarks() {
+  return {Checksumming<rocksdb::kCRC32c>("crc32c"), Checksumming<rocksdb::kxxHash>("xxhash"),
+          Checksumming<rocksdb::kxxHash64>("xxhash64"), Checksumming<rocksdb::kXXH3>("xxh3")};
+}
+
+}  // namespace rocksbench::driver

@@ -1,0 +1,166 @@
+#include "plan/estimates.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/units.h"
+
+namespace rocksbench {
+namespace {
+
+// A clone that mostly reads shares its files. One that writes may replace them all, and holds old
+// and new ones during compactions.
+int64_t CloneBytes(const Task& task) {
+  if (!task.assessment.rewrites) return 0;
+  return task.assessment.disk_bytes * 3 / 2;
+}
+
+template <class Size>
+int64_t AtOnce(const Case& trial_case, Size size) {
+  int64_t total = 0;
+  for (const Task& task : trial_case.tasks) {
+    total = trial_case.takes_turns ? total + size(task) : std::max(total, size(task));
+  }
+  return total;
+}
+
+int64_t CaseMemory(const Case& trial_case) {
+  return AtOnce(trial_case, [](const Task& task) { return task.assessment.memory_bytes; });
+}
+
+// What a plan takes, as estimates.
+struct Needs {
+  double load_seconds = 0;   // Loads that are made once, and that no measured step leaves.
+  double round_seconds = 0;  // One trial of every case.
+  int64_t disk_bytes = 0;
+  int64_t memory_bytes = 0;
+  std::set<size_t> renewed;
+};
+
+Needs NeedsOf(const Plan& plan, const Disk& disk) {
+  Needs needs;
+  std::set<size_t> left_by_steps;
+  for (const Case& trial_case : plan.cases) {
+    needs.round_seconds += trial_case.Seconds();
+    needs.memory_bytes = std::max(needs.memory_bytes, CaseMemory(trial_case));
+    needs.disk_bytes = std::max(needs.disk_bytes, AtOnce(trial_case, CloneBytes));
+    needs.renewed.insert(trial_case.renewed.begin(), trial_case.renewed.end());
+    for (const Task& task : trial_case.tasks) {
+      if (task.leaves) left_by_steps.insert(*task.leaves);
+    }
+  }
+  for (size_t index = 0; index < plan.states.size(); ++index) {
+    const bool renewed = needs.renewed.contains(index);
+    if (disk.kept.contains(index) && !renewed) continue;
+    const State& state = plan.states[index];
+    const Assessment& maker = state.maker.assessment;
+    if (state.imported ? !disk.links_source : maker.rewrites) needs.disk_bytes += maker.disk_bytes;
+    if (!left_by_steps.contains(index))
+      (renewed ? needs.round_seconds : needs.load_seconds) += maker.seconds;
+  }
+  return needs;
+}
+
+std::string EffortText(const Plan& plan, const Needs& needs) {
+  const Effort& effort = plan.effort;
+  const auto taking = [&](int64_t trials) {
+    return needs.load_seconds + trials * needs.round_seconds;
+  };
+  if (effort.trials) {
+    const int64_t own = plan.OwnTrials();
+    return fmt::format("about {} for {} trial{}", FormatSeconds(taking(own)), own,
+                       own == 1 ? "" : "s");
+  }
+  const double least = taking(effort.budget_is_strict ? 1 : kFewestTrials);
+  return fmt::format("up to about {}; trials end sooner at ±{:g}%",
+                     FormatSeconds(std::max(effort.budget_seconds, least)), effort.precision * 100);
+}
+
+}  // namespace
+
+bool FitsInMemoryTogether(const Case& trial_case, const Machine& machine) {
+  constexpr double kUsableShare = 0.8;
+  double bytes = 0;
+  std::set<size_t> counted;
+  for (const Task& task : trial_case.tasks) {
+    bytes += task.assessment.memory_bytes + CloneBytes(task);
+    if (task.start && counted.insert(*task.start).second) bytes += task.assessment.disk_bytes;
+  }
+  return bytes <= kUsableShare * machine.memory_bytes;
+}
+
+std::string Shortage(const Plan& plan, const Disk& disk) {
+  const Needs needs = NeedsOf(plan, disk);
+  if (needs.disk_bytes > disk.free_bytes) {
+    return fmt::format(
+        "this plan needs about {} of disk, but {} is free. Lower num, or name a larger disk with "
+        "--db-dir.",
+        FormatBytes(needs.disk_bytes), FormatBytes(disk.free_bytes));
+  }
+  if (needs.memory_bytes > plan.manifest.machine.memory_bytes) {
+    return fmt::format(
+        "this plan needs about {} of memory, but the machine has {}. Lower cache_size or num.",
+        FormatBytes(needs.memory_bytes), FormatBytes(plan.manifest.machine.memory_bytes));
+  }
+  return "";
+}
+
+std::string DescribePlan(const Plan& plan, const Disk& disk) {
+  const Manifest& manifest = plan.manifest;
+  std::string text = manifest.title.empty() ? "" : manifest.title + "\n\n";
+  text += "Arms (the first is the baseline)\n";
+  for (const Arm& arm : manifest.arms) {
+    text += fmt::format("  {}  [release {}", arm.name, arm.release);
+    for (const auto& [flag, value] : arm.flags) {
+      if (arm.name.find(flag + '=') == std::string::npos)
+        text += fmt::format(", {}={}", flag, value);
+    }
+    text += "]\n";
+  }
+  // Flags that every task shares are printed once.
+  TextMap shared = plan.cases[0].tasks[0].invocation.flags;
+  size_t width = 4;
+  for (const Case& trial_case : plan.cases) {
+    width = std::max(width, trial_case.Name().size());
+    for (const Task& task : trial_case.tasks) {
+      std::erase_if(shared, [&](const auto& flag) {
+        const auto own = task.invocation.flags.find(flag.first);
+        return own == task.invocation.flags.end() || own->second != flag.second;
+      });
+    }
+  }
+  text += "\nFlags of every step\n";
+  for (const auto& [flag, value] : shared) text += fmt::format("  {}={}\n", flag, value);
+  text += fmt::format("\n{:<{}}  {:>9}  {:>9}  Schedule and further flags\n", "Step", width,
+                      "A trial", "Memory");
+  for (const Case& trial_case : plan.cases) {
+    text +=
+        fmt::format("{:<{}}  {:>9}  {:>9}  {}", trial_case.Name(), width,
+                    FormatSeconds(trial_case.Seconds()), FormatBytes(CaseMemory(trial_case)),
+                    trial_case.takes_turns ? "turns" : "whole (" + trial_case.whole_reason + ")");
+    for (const auto& [flag, value] : trial_case.tasks[0].invocation.flags) {
+      if (!shared.contains(flag) && !manifest.arms[0].flags.contains(flag))
+        text += fmt::format(" {}={}", flag, value);
+    }
+    text += '\n';
+  }
+  const Needs needs = NeedsOf(plan, disk);
+  text += fmt::format(
+      "\nTime    {}\nDisk    about {}, with {} loaded database{}{}; {} is free\nMemory  about {} "
+      "of "
+      "{}\n",
+      EffortText(plan, needs), FormatBytes(needs.disk_bytes), plan.states.size(),
+      plan.states.size() == 1 ? "" : "s",
+      needs.renewed.empty() ? ""
+                            : fmt::format(" ({} made anew for each trial)", needs.renewed.size()),
+      FormatBytes(disk.free_bytes), FormatBytes(needs.memory_bytes),
+      FormatBytes(manifest.machine.memory_bytes));
+  if (const std::string shortage = Shortage(plan, disk); !shortage.empty()) {
+    text += fmt::format("\nIt would be refused here: {}\n", shortage);
+  }
+  return text;
+}
+
+}  // namespace rocksbench

@@ -1,0 +1,1 @@
+rocksbench_module(policy USES analysis plan)

@@ -1,0 +1,3 @@
+rocksbench_module(releases USES os plan results)
+target_compile_definitions(rocksbench_releases PRIVATE BUILT_IN_RELEASE="${ROCKSDB_VERSION}")
+include(DriverSources)

@@ -1,0 +1,2 @@
+find_package(simdjson REQUIRED)
+rocksbench_module(results USES records PUBLIC simdjson::simdjson)

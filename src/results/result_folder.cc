@@ -1,0 +1,135 @@
+#include "results/result_folder.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "results/folder_reader.h"
+#include "results/record_reader.h"
+
+namespace rocksbench {
+namespace {
+
+bool MakeResultFolder(const std::filesystem::path& path) {
+  std::error_code error;
+  const bool made = std::filesystem::create_directories(path, error);
+  if (error)
+    throw InputError("cannot make {}: {}. Name another folder with --out.", path.string(),
+                     error.message());
+  return made;
+}
+
+bool IsSameRun(const Manifest& a, const Manifest& b) {
+  return std::tie(a.plan_id, a.shard, a.shards) == std::tie(b.plan_id, b.shard, b.shards);
+}
+
+// What a run that was killed before it wrote its plan may have left.
+bool HoldsOnlyLeftovers(const std::filesystem::path& path) {
+  return std::ranges::all_of(std::filesystem::directory_iterator(path), [](const auto& entry) {
+    return entry.path().filename() == "rocksbench-db" || entry.path().filename() == "plan.json.new";
+  });
+}
+
+// The next record would otherwise be lost with the torn one.
+void DropTornLine(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  int64_t whole = 0;
+  for (std::string line; std::getline(file, line);) {
+    if (!file.eof()) {
+      whole = file.tellg();
+    } else if (Json::accept(line)) {
+      Descriptor(path, O_WRONLY | O_APPEND).WriteDurably("\n");
+    } else {
+      std::filesystem::resize_file(path, whole);
+    }
+  }
+}
+
+void AppendLine(const std::filesystem::path& path, const Json& record) {
+  Descriptor(path, O_WRONLY | O_CREAT | O_APPEND).WriteDurably(Dump(record) + '\n');
+}
+
+}  // namespace
+
+ResultFolder::ResultFolder(std::filesystem::path path, const Manifest& manifest, bool resume)
+    : path_(std::move(path)),
+      made_here_(MakeResultFolder(path_)),
+      lock_(path_, O_RDONLY | O_DIRECTORY),
+      manifest_(manifest) {
+  if (!lock_.TryLock()) {
+    throw InputError(
+        "another run is writing to {}. Wait for it, or name another folder with --out.",
+        path_.string());
+  }
+  if (!IsResultFolder(path_)) {
+    if (HoldsOnlyLeftovers(path_)) return;
+    throw InputError("{} holds other files. Name a new or empty folder with --out.",
+                     path_.string());
+  }
+  if (!resume) {
+    throw InputError(
+        "{} already holds results. Add --resume to go on with them, or name another folder with "
+        "--out.",
+        path_.string());
+  }
+  earlier_ = ReadResultFolder(path_);
+  if (!IsSameRun(earlier_.manifest, manifest)) {
+    throw InputError(
+        "the plan has changed since {} was written, so its trials cannot be pooled with new ones. "
+        "Name another folder with --out, or resume with: {} --resume",
+        path_.string(), ShellCommand(earlier_.manifest.command));
+  }
+  manifest_.started = earlier_.manifest.started;
+}
+
+ResultFolder::~ResultFolder() {
+  std::error_code holds_results;
+  if (made_here_) std::filesystem::remove(path_, holds_results);
+}
+
+void ResultFolder::Begin() {
+  ReplaceFile(path_ / kManifestFile, Dump(manifest_, 2) + '\n');
+  for (const std::string_view name : {kResultsFile, kDetailsFile}) DropTornLine(path_ / name);
+}
+
+void ResultFolder::Append(const Measurement& measurement) const {
+  AppendLine(path_ / kResultsFile, measurement);
+}
+void ResultFolder::Append(const Overhead& overhead) const {
+  AppendLine(path_ / kResultsFile, overhead);
+}
+void ResultFolder::Append(const CellDetail& detail) const {
+  AppendLine(path_ / kDetailsFile, detail);
+}
+
+std::filesystem::path DefaultResultFolder(const std::string& study, const Manifest& manifest,
+                                          bool resume) {
+  const std::filesystem::path root = "results";
+  if (!resume) {
+    std::string name = study + "-" + manifest.started;
+    std::erase(name, ':');
+    if (manifest.shards > 1) name += fmt::format("-shard{}", manifest.shard);
+    std::filesystem::path path = root / name;
+    for (int copy = 2; std::filesystem::exists(path); ++copy)
+      path = root / fmt::format("{}-{}", name, copy);
+    return path;
+  }
+  std::filesystem::path newest;
+  std::error_code absent;
+  for (const auto& folder : std::filesystem::directory_iterator(root, absent)) {
+    if (!IsResultFolder(folder) || folder.path() < newest) continue;
+    if (IsSameRun(ReadRecordFile<Manifest>(folder.path() / kManifestFile), manifest))
+      newest = folder;
+  }
+  if (newest.empty())
+    throw InputError(
+        "no folder under ./results holds this plan. Repeat the run's own options, or name its "
+        "folder with --out.");
+  return newest;
+}
+
+}  // namespace rocksbench

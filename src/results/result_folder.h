@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/files.h"
+#include "records/run_data.h"
+
+namespace rocksbench {
+
+// The folder that a run writes to, held against other runs.
+class ResultFolder {
+ public:
+  // Throws InputError for a folder in use, one that holds anything unless the run resumes, or one
+  // of another plan. Writes nothing before Begin().
+  ResultFolder(std::filesystem::path path, const Manifest& manifest, bool resume);
+  ~ResultFolder();
+
+  void Begin();
+  const std::filesystem::path& path() const { return path_; }
+  const RunData& earlier() const { return earlier_; }  // What the resumed run left.
+
+  // Each is on storage when the call returns. Throws RunError.
+  void Append(const Measurement& measurement) const;
+  void Append(const Overhead& overhead) const;
+  void Append(const CellDetail& detail) const;
+
+ private:
+  std::filesystem::path path_;
+  bool made_here_;
+  Descriptor lock_;
+  Manifest manifest_;
+  RunData earlier_;
+};
+
+// Under ./results: a new name or, to resume, the newest folder of this plan and shard.
+std::filesystem::path DefaultResultFolder(const std::string& study, const Manifest& manifest,
+                                          bool resume);
+
+}  // namespace rocksbench

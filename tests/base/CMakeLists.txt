@@ -1,0 +1,1 @@
+rocksbench_tests(base)

@@ -1,1 +1,0 @@
-rocksbench_tests(records)
