@@ -51,7 +51,7 @@ void SummariseTrials(Cell& cell, const Metric& metric) {
 }
 
 // A verdict comes once the interval either leaves 1 or fits within the threshold.
-void EstimateCostToSettle(Cell& cell, double threshold, double seconds_per_trial) {
+void EstimateCostToResolve(Cell& cell, double threshold, double seconds_per_trial) {
   if (!cell.log_ratio.deviation) return;
   const double distance = std::abs(*cell.log_ratio.mean);
   const Count needed = SamplesNeeded(*cell.log_ratio.deviation,
@@ -87,7 +87,7 @@ void JudgeArms(Comparison& comparison, const Manifest& manifest) {
     }
     cell.verdict = Judge(cell.log_ratio, metric, manifest.threshold);
     if (cell.verdict == kUnresolved) {
-      EstimateCostToSettle(cell, manifest.threshold, comparison.seconds_per_trial);
+      EstimateCostToResolve(cell, manifest.threshold, comparison.seconds_per_trial);
     }
   }
 }

@@ -39,7 +39,7 @@ struct Cell {
   Real value_half_width;
   Real ratio, ratio_low, ratio_high;  // This arm's metric over the baseline's.
   std::optional<std::string> verdict;
-  Count more_trials;  // What would probably settle an unresolved verdict.
+  Count more_trials;  // What would probably resolve an unresolved verdict.
   Real more_seconds;
   std::optional<std::string> error;  // From the first trial that failed.
   ROCKSBENCH_FIELDS(step, condition, arm, trials, invalid_trials, failed_trials, pairs, value,

@@ -128,7 +128,7 @@ constexpr CellCheck kCellChecks[] = {
 };
 
 // Gathers the places where one problem was seen.
-class Sightings {
+class AffectedCells {
  public:
   void Add(const Comparison& comparison, const Cell& cell, const std::string& evidence = "") {
     if (places_.empty() || places_.back().comparison != &comparison) {
@@ -169,13 +169,13 @@ std::string KindOf(const Warning& warning, const Result& result) {
 
 // Failures by arm, and the drivers' own warnings by kind. Each is worded as its first case was.
 std::vector<Warning> ReportedProblems(std::span<const Comparison> comparisons) {
-  std::map<std::pair<bool, std::string>, std::pair<Warning, Sightings>> problems;
+  std::map<std::pair<bool, std::string>, std::pair<Warning, AffectedCells>> problems;
   for (const Comparison& comparison : comparisons) {
     for (const Cell& cell : comparison.cells) {
       const auto add = [&](bool from_driver, const std::string& key, const Warning& warning) {
-        auto& [first, sightings] = problems[{from_driver, key}];
-        if (sightings.empty()) first = warning;
-        sightings.Add(comparison, cell);
+        auto& [first, affected] = problems[{from_driver, key}];
+        if (affected.empty()) first = warning;
+        affected.Add(comparison, cell);
       };
       if (cell.error) {
         const std::string error = cell.error->substr(0, cell.error->find_last_not_of(". \n") + 1);
@@ -202,7 +202,7 @@ std::vector<Warning> ReportedProblems(std::span<const Comparison> comparisons) {
 std::optional<Warning> MachinesDisagree(const Manifest& manifest,
                                         std::span<const Comparison> comparisons) {
   const double tests = comparisons.size() * (manifest.arms.size() - 1);
-  Sightings sightings;
+  AffectedCells affected;
   for (const Comparison& comparison : comparisons) {
     for (const Cell& cell : std::span(comparison.cells).subspan(1)) {
       const auto by_host = LogRatiosByHost(comparison.cells[0], cell, FindMetric(manifest.metric));
@@ -216,15 +216,15 @@ std::optional<Warning> MachinesDisagree(const Manifest& manifest,
       const auto& [high, high_host] = *by_mean.rbegin();
       if (high - low < manifest.threshold) continue;
       if (ChanceOfEqualMeans(hosts).value_or(1) >= kErrorRate / tests) continue;
-      sightings.Add(comparison, cell,
-                    fmt::format("{:.3f} on {}, {:.3f} on {}", std::exp(low), low_host,
-                                std::exp(high), high_host));
+      affected.Add(comparison, cell,
+                   fmt::format("{:.3f} on {}, {:.3f} on {}", std::exp(low), low_host,
+                               std::exp(high), high_host));
     }
   }
-  if (sightings.empty()) return {};
+  if (affected.empty()) return {};
   return Warning{"machines-disagree",
                  "The ratio depends on the machine, so the pooled one fits none of them: " +
-                     sightings.Describe() + ".",
+                     affected.Describe() + ".",
                  "Report each machine's shards alone, or run every shard on one kind of machine."};
 }
 
@@ -235,17 +235,17 @@ std::vector<Warning> CheckResults(const Manifest& manifest,
   std::vector<Warning> warnings = ReportedProblems(comparisons);
   for (const CellCheck& check : kCellChecks) {
     if (std::ranges::count(warnings, check.id, &Warning::id) > 0) continue;  // A driver said so.
-    Sightings sightings;
+    AffectedCells affected;
     for (const Comparison& comparison : comparisons) {
       for (const Cell& cell : comparison.cells) {
         if (cell.trials == cell.invalid_trials) continue;
         if (const Evidence found = check.find(cell, manifest))
-          sightings.Add(comparison, cell, *found);
+          affected.Add(comparison, cell, *found);
       }
     }
-    if (sightings.empty()) continue;
+    if (affected.empty()) continue;
     warnings.push_back(
-        {check.id, fmt::format("{}: {}.", check.finding, sightings.Describe()), check.remedy});
+        {check.id, fmt::format("{}: {}.", check.finding, affected.Describe()), check.remedy});
   }
   if (auto warning = MachinesDisagree(manifest, comparisons)) warnings.push_back(*warning);
   return warnings;

@@ -31,7 +31,7 @@ int64_t CaseMemory(const Case& trial_case) {
 }
 
 // What a plan takes, as estimates.
-struct Needs {
+struct PlanCost {
   double load_seconds = 0;   // Loads that are made once, and that no measured step leaves.
   double round_seconds = 0;  // One trial of every case.
   int64_t disk_bytes = 0;
@@ -39,34 +39,34 @@ struct Needs {
   std::set<size_t> renewed;
 };
 
-Needs NeedsOf(const Plan& plan, const Disk& disk) {
-  Needs needs;
+PlanCost EstimateCost(const Plan& plan, const Disk& disk) {
+  PlanCost cost;
   std::set<size_t> left_by_steps;
   for (const Case& trial_case : plan.cases) {
-    needs.round_seconds += trial_case.Seconds();
-    needs.memory_bytes = std::max(needs.memory_bytes, CaseMemory(trial_case));
-    needs.disk_bytes = std::max(needs.disk_bytes, AtOnce(trial_case, CloneBytes));
-    needs.renewed.insert(trial_case.renewed.begin(), trial_case.renewed.end());
+    cost.round_seconds += trial_case.Seconds();
+    cost.memory_bytes = std::max(cost.memory_bytes, CaseMemory(trial_case));
+    cost.disk_bytes = std::max(cost.disk_bytes, AtOnce(trial_case, CloneBytes));
+    cost.renewed.insert(trial_case.renewed.begin(), trial_case.renewed.end());
     for (const Task& task : trial_case.tasks) {
       if (task.leaves) left_by_steps.insert(*task.leaves);
     }
   }
   for (size_t index = 0; index < plan.states.size(); ++index) {
-    const bool renewed = needs.renewed.contains(index);
+    const bool renewed = cost.renewed.contains(index);
     if (disk.kept.contains(index) && !renewed) continue;
     const State& state = plan.states[index];
     const Assessment& maker = state.maker.assessment;
-    if (state.imported ? !disk.links_source : maker.rewrites) needs.disk_bytes += maker.disk_bytes;
+    if (state.imported ? !disk.links_source : maker.rewrites) cost.disk_bytes += maker.disk_bytes;
     if (!left_by_steps.contains(index))
-      (renewed ? needs.round_seconds : needs.load_seconds) += maker.seconds;
+      (renewed ? cost.round_seconds : cost.load_seconds) += maker.seconds;
   }
-  return needs;
+  return cost;
 }
 
-std::string EffortText(const Plan& plan, const Needs& needs) {
+std::string EffortText(const Plan& plan, const PlanCost& cost) {
   const Effort& effort = plan.effort;
   const auto taking = [&](int64_t trials) {
-    return needs.load_seconds + trials * needs.round_seconds;
+    return cost.load_seconds + trials * cost.round_seconds;
   };
   if (effort.trials) {
     const int64_t own = plan.OwnTrials();
@@ -92,17 +92,17 @@ bool FitsInMemoryTogether(const Case& trial_case, const Machine& machine) {
 }
 
 std::string Shortage(const Plan& plan, const Disk& disk) {
-  const Needs needs = NeedsOf(plan, disk);
-  if (needs.disk_bytes > disk.free_bytes) {
+  const PlanCost cost = EstimateCost(plan, disk);
+  if (cost.disk_bytes > disk.free_bytes) {
     return fmt::format(
         "this plan needs about {} of disk, but {} is free. Lower num, or name a larger disk with "
         "--db-dir.",
-        FormatBytes(needs.disk_bytes), FormatBytes(disk.free_bytes));
+        FormatBytes(cost.disk_bytes), FormatBytes(disk.free_bytes));
   }
-  if (needs.memory_bytes > plan.manifest.machine.memory_bytes) {
+  if (cost.memory_bytes > plan.manifest.machine.memory_bytes) {
     return fmt::format(
         "this plan needs about {} of memory, but the machine has {}. Lower cache_size or num.",
-        FormatBytes(needs.memory_bytes), FormatBytes(plan.manifest.machine.memory_bytes));
+        FormatBytes(cost.memory_bytes), FormatBytes(plan.manifest.machine.memory_bytes));
   }
   return "";
 }
@@ -139,23 +139,23 @@ std::string DescribePlan(const Plan& plan, const Disk& disk) {
     text +=
         fmt::format("{:<{}}  {:>9}  {:>9}  {}", trial_case.Name(), width,
                     FormatSeconds(trial_case.Seconds()), FormatBytes(CaseMemory(trial_case)),
-                    trial_case.takes_turns ? "turns" : "whole (" + trial_case.whole_reason + ")");
+                    trial_case.takes_turns ? "turns" : "whole (" + trial_case.why_no_turns + ")");
     for (const auto& [flag, value] : trial_case.tasks[0].invocation.flags) {
       if (!shared.contains(flag) && !manifest.arms[0].flags.contains(flag))
         text += fmt::format(" {}={}", flag, value);
     }
     text += '\n';
   }
-  const Needs needs = NeedsOf(plan, disk);
+  const PlanCost cost = EstimateCost(plan, disk);
   text += fmt::format(
       "\nTime    {}\nDisk    about {}, with {} loaded database{}{}; {} is free\nMemory  about {} "
       "of "
       "{}\n",
-      EffortText(plan, needs), FormatBytes(needs.disk_bytes), plan.states.size(),
+      EffortText(plan, cost), FormatBytes(cost.disk_bytes), plan.states.size(),
       plan.states.size() == 1 ? "" : "s",
-      needs.renewed.empty() ? ""
-                            : fmt::format(" ({} made anew for each trial)", needs.renewed.size()),
-      FormatBytes(disk.free_bytes), FormatBytes(needs.memory_bytes),
+      cost.renewed.empty() ? ""
+                           : fmt::format(" ({} made anew for each trial)", cost.renewed.size()),
+      FormatBytes(disk.free_bytes), FormatBytes(cost.memory_bytes),
       FormatBytes(manifest.machine.memory_bytes));
   if (const std::string shortage = Shortage(plan, disk); !shortage.empty()) {
     text += fmt::format("\nIt would be refused here: {}\n", shortage);

@@ -192,17 +192,17 @@ class Planner {
 
   void Schedule(Case& trial_case) const {
     const auto waits = std::ranges::find_if(
-        trial_case.tasks, [](const Task& task) { return !task.assessment.whole_reason.empty(); });
+        trial_case.tasks, [](const Task& task) { return !task.assessment.why_no_turns.empty(); });
     if (options_.force_whole) {
-      trial_case.whole_reason = "--schedule whole was given";
+      trial_case.why_no_turns = "--schedule whole was given";
     } else if (trial_case.tasks.size() == 1) {
-      trial_case.whole_reason = "it has one arm";
+      trial_case.why_no_turns = "it has one arm";
     } else if (waits != trial_case.tasks.end()) {
-      trial_case.whole_reason = waits->assessment.whole_reason;
+      trial_case.why_no_turns = waits->assessment.why_no_turns;
     } else if (!FitsInMemoryTogether(trial_case, options_.machine)) {
-      trial_case.whole_reason = "its arms and their data do not fit in memory together";
+      trial_case.why_no_turns = "its arms and their data do not fit in memory together";
     }
-    trial_case.takes_turns = trial_case.whole_reason.empty();
+    trial_case.takes_turns = trial_case.why_no_turns.empty();
   }
 
   void FindRenewedStates(Case& trial_case) const {

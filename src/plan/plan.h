@@ -38,7 +38,7 @@ struct Case {
   // cancel in a ratio, so each trial needs new ones for the interval to include it.
   std::set<size_t> renewed;
   bool takes_turns = false;
-  std::string whole_reason;
+  std::string why_no_turns;
 
   double Seconds() const;  // A rough time for one trial.
   std::string Name() const { return CaseName(step, condition); }

@@ -72,7 +72,7 @@ struct Assessment {
   std::optional<std::string> error;
   bool unsupported = false;  // The error is that this release lacks something.
   std::string state_key;     // Equal when two invocations leave the same files.
-  std::string whole_reason;  // Why it may not be frozen between turns; empty when it may.
+  std::string why_no_turns;  // Why it may not be frozen between turns; empty when it may.
   bool only_reads = false;   // No thread writes.
   std::string readers;       // The name of the foreground's threads, if they write nothing.
   int64_t threads = 0;       // In the foreground.
@@ -81,7 +81,7 @@ struct Assessment {
   bool repeatable = false;   // From the same start, it leaves a tree of the same shape each time.
   int64_t memory_bytes = 0;
   double seconds = 0;
-  ROCKSBENCH_FIELDS(error, unsupported, state_key, whole_reason, only_reads, readers, threads,
+  ROCKSBENCH_FIELDS(error, unsupported, state_key, why_no_turns, only_reads, readers, threads,
                     disk_bytes, rewrites, repeatable, memory_bytes, seconds)
 };
 

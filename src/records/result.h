@@ -90,7 +90,7 @@ struct Result {
 };
 
 // A stretch of one benchmark.
-struct Interval {
+struct TimelinePoint {
   static constexpr std::string_view kType = "interval";
   std::string benchmark;
   double end_seconds = 0;  // Since the benchmark began.

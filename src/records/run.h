@@ -83,7 +83,7 @@ struct CellDetail {
   std::string step, condition, arm;
   TextMap flags;  // All that the study, the command line, the condition and the arm set.
   Context context;
-  std::vector<Interval> intervals;
+  std::vector<TimelinePoint> intervals;
   ROCKSBENCH_FIELDS(step, condition, arm, flags, context, intervals)
 };
 

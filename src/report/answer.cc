@@ -125,7 +125,7 @@ std::string AnswerForOneArm(const Analysis& analysis) {
   return fmt::format("The {} was {}.", metric.label, ListOf(values, kMostPlaces));
 }
 
-std::string HowToSettle(const Analysis& analysis) {
+std::string HowToResolve(const Analysis& analysis) {
   double seconds = 0;
   int64_t unresolved = 0, estimated = 0;
   for (const Comparison& comparison : analysis.comparisons) {
@@ -212,7 +212,7 @@ std::vector<std::string> AnswerFor(const Analysis& analysis) {
   }
   answer.push_back(SufficientCache(analysis));
   answer.push_back(OtherCauses(analysis));
-  answer.push_back(HowToSettle(analysis));
+  answer.push_back(HowToResolve(analysis));
   std::erase(answer, "");
   return answer;
 }

@@ -210,7 +210,7 @@ Section TimelineCharts(const RunView& view) {
       ChartsByComparison(view, blank, [](const Cell& cell) {
         std::vector<Point> points;
         if (cell.detail == nullptr || cell.detail->intervals.size() < 2) return points;
-        for (const Interval& interval : cell.detail->intervals) {
+        for (const TimelinePoint& interval : cell.detail->intervals) {
           points.push_back({.x = interval.end_seconds,
                             .y = interval.ops_per_sec,
                             .stall = interval.stall_seconds > 0,

@@ -68,7 +68,7 @@ Json SteeredDriver::Ask(const std::string& command,
     if (!message.is_object()) continue;
     const std::string type = message.value("type", "");
     if (std::ranges::count(replies, type) > 0) return message;
-    if (type != Interval::kType) throw RunError("the driver said '{}' out of turn", type);
+    if (type != TimelinePoint::kType) throw RunError("the driver said '{}' out of turn", type);
     if (intervals_.emplace_back(message).ops > 0) idle_seconds_ = 0;
   }
 }

@@ -26,7 +26,7 @@ class SteeredDriver {
   void Thaw();
 
   pid_t pid() const { return pid_; }  // The driver's own, behind any wrapper.
-  const std::vector<Interval>& intervals() const { return intervals_; }
+  const std::vector<TimelinePoint>& intervals() const { return intervals_; }
 
  private:
   Json Ask(const std::string& command, std::initializer_list<std::string_view> replies);
@@ -39,7 +39,7 @@ class SteeredDriver {
   double idle_seconds_ = 0;
   std::string activity_;
   pid_t pid_;
-  std::vector<Interval> intervals_;
+  std::vector<TimelinePoint> intervals_;
 };
 
 }  // namespace rocksbench

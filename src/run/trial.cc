@@ -21,7 +21,7 @@ struct Entrant {
   Measurement measurement;
   std::optional<Launched> launched;
   Context context;
-  std::vector<Interval> intervals;
+  std::vector<TimelinePoint> intervals;
   bool done = false;
 
   // Does nothing once the arm has failed.
@@ -46,7 +46,7 @@ void AwaitReady(const Trial& trial, Entrant& entrant) {
   SteeredDriver& driver = *entrant.launched->driver;
   entrant.context = driver.AwaitWarm();
   // A thread tends to keep its CPU for a whole trial, and a virtual machine's differ in speed.
-  if (!task.assessment.readers.empty() && task.assessment.whole_reason.empty()) {
+  if (!task.assessment.readers.empty() && task.assessment.why_no_turns.empty()) {
     PinToCpus(driver.pid(), task.assessment.readers, task.assessment.threads);
   }
   driver.Freeze();
@@ -135,7 +135,7 @@ Measurement BlankMeasurement(const Trial& trial, size_t arm) {
           .trial = trial.number,
           .host = trial.plan.manifest.machine.host,
           .schedule = trial.subject.takes_turns ? "turns" : "whole",
-          .schedule_reason = trial.subject.whole_reason};
+          .schedule_reason = trial.subject.why_no_turns};
 }
 
 void RunTrial(const Trial& trial, Launcher& launcher, std::mt19937_64& random,

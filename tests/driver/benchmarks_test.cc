@@ -148,7 +148,7 @@ TEST_F(Benchmarks, MicrosAreForEachThreadAndRatesForAll) {
       run.out, line, std::regex(R"(readrandom +: +(\S+) micros/op (\d+) ops/sec \S+ seconds)")));
   EXPECT_NEAR(std::stod(line[1]) * std::stod(line[2]), 4e6, 4e5);
   int64_t ops = 0;
-  for (const Interval& interval : run.intervals)
+  for (const TimelinePoint& interval : run.intervals)
     ops += interval.benchmark == "readrandom" ? interval.ops : 0;
   EXPECT_NEAR(ops, *run.results[1].ops, 0.1 * *run.results[1].ops);
   EXPECT_THAT(ReadFile(dir_ / "r.csv"), testing::StartsWith("secs_elapsed,interval_qps\n"));

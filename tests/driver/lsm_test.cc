@@ -117,7 +117,8 @@ TEST_F(Lsm, TimeStoppedForAFlushIsPartOfTheBenchmarksTime) {
   ASSERT_GT(lsm.stall_causes.at("memtable-limit-stops"), 0);
   EXPECT_GT(lsm.stall_seconds, 0);
   EXPECT_LE(lsm.stall_seconds, lsm.seconds);
-  for (const Interval& interval : run.intervals) EXPECT_LE(interval.stall_seconds, lsm.seconds);
+  for (const TimelinePoint& interval : run.intervals)
+    EXPECT_LE(interval.stall_seconds, lsm.seconds);
 }
 
 TEST_F(Lsm, LevelsShowTheCodecThatTheirFilesUse) {

@@ -174,7 +174,7 @@ TEST(Plan, AnUnmeasuredStepPreparesWhicheverStepsArePicked) {
 
 TEST(Plan, StepsThatWaitOrDoNotFitRunWhole) {
   const auto reason = [](const std::string& step, const Args& set) {
-    return Requested({.steps = {step}, .set = set}).cases[0].whole_reason;
+    return Requested({.steps = {step}, .set = set}).cases[0].why_no_turns;
   };
   EXPECT_EQ(reason("readrandom", {"sync=1"}), "");
   EXPECT_THAT(reason("overwrite", {"sync=1"}), HasSubstr("storage"));

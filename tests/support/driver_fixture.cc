@@ -15,7 +15,7 @@ DriverRun DriverTest::Try(const std::string& flags, const Args& launcher) const 
   for (const Json& record : ParseJsonLines(ReadFile(json))) {
     if (record["type"] == "context") run.context = record.get<Context>();
     if (record["type"] == "result") run.results.push_back(record.get<Result>());
-    if (record["type"] == "interval") run.intervals.push_back(record.get<Interval>());
+    if (record["type"] == "interval") run.intervals.push_back(record.get<TimelinePoint>());
   }
   return run;
 }

@@ -9,7 +9,7 @@ namespace rocksbench::test {
 struct DriverRun : Ran {
   Context context;
   std::vector<Result> results;
-  std::vector<Interval> intervals;
+  std::vector<TimelinePoint> intervals;
 };
 
 // Runs the built driver on a database of the test's own.

@@ -21,7 +21,7 @@ class Tampering : public testing::Test {
     const Benchmark& benchmark = FindBenchmark(name);
     store_ = &session_.OpenFor(benchmark);
     if (before) before();
-    Execution execution(*store_, benchmark, settings_, position_++, [](const Interval&) {});
+    Execution execution(*store_, benchmark, settings_, position_++, [](const TimelinePoint&) {});
     execution.RunFor(kNever);
     if (after) after();
     execution.Finish();
@@ -108,7 +108,8 @@ TEST_F(Tampering, SnapshotNoticesAnUpdateThatNobodyMade) {
 
 TEST_F(Tampering, SnapshotNoticesAViewThatDisagreesWithItsSequenceNumber) {
   Load({"fillseq"});
-  Execution execution(*store_, FindBenchmark("snapshot"), settings_, 0, [](const Interval&) {});
+  Execution execution(*store_, FindBenchmark("snapshot"), settings_, 0,
+                      [](const TimelinePoint&) {});
   Flipping(0)();
   Flipping(0)();
   execution.RunFor(kNever);

@@ -7,7 +7,7 @@
 
 namespace rocksbench::driver {
 
-class Job;
+class SharedState;
 class Worker;
 
 // Threads that all run one workload.
@@ -32,8 +32,8 @@ struct Benchmark {
 
   // Each is optional.
   void (*validate)(const Settings&) = nullptr;  // Throws InputError, before anything is opened.
-  void (*prepare)(Job&) = nullptr;              // Untimed, before the threads start.
-  void (*check)(Job&) = nullptr;                // Untimed, at the end. Throws RunError.
+  void (*prepare)(SharedState&) = nullptr;      // Untimed, before the threads start.
+  void (*check)(SharedState&) = nullptr;        // Untimed, at the end. Throws RunError.
   double (*data_bytes)(const Settings&) =
       nullptr;  // Before compression; num keys and values if unset.
   double (*seconds)(const Settings&) = nullptr;  // A rough running time, where no quota tells it.

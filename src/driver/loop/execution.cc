@@ -17,55 +17,56 @@ Settings SettingsFor(const Benchmark& benchmark, const Settings& settings) {
 Execution::Execution(Store& store, const Benchmark& benchmark, const Settings& settings,
                      int position, IntervalSink sink)
     : benchmark_(benchmark),
-      job_(
+      shared_(
           store, SettingsFor(benchmark, settings),
           StableHash(fmt::format("{} {} {}", settings.Int("seed"), benchmark.info.name, position))),
       sink_(std::move(sink)),
       perf_(benchmark.info.measured ? settings.Text("perf_control") : ""),
       interval_(ToNanos(settings.Number("report_interval_seconds"))) {
   if (interval_ == 0) interval_ = ToNanos(1);
-  if (benchmark.prepare != nullptr) benchmark.prepare(job_);
+  if (benchmark.prepare != nullptr) benchmark.prepare(shared_);
   prepared_ = benchmark.prepare != nullptr;
   if (benchmark.info.measured) WarmUp();
-  const Nanos duration = benchmark.info.timed ? ToNanos(job_.settings.Number("duration")) : 0;
-  crew_.emplace(job_, benchmark.foreground, benchmark.background, duration);
+  const Nanos duration = benchmark.info.timed ? ToNanos(shared_.settings.Number("duration")) : 0;
+  threads_.emplace(shared_, benchmark.foreground, benchmark.background, duration);
 }
 
 void Execution::WarmUp() {
-  const Settings& settings = job_.settings;
+  const Settings& settings = shared_.settings;
   if (benchmark_.info.reads && settings.Bool("warm_cache")) {
     prepared_ = true;
-    WarmCaches(job_.store, settings);
+    WarmCaches(shared_.store, settings);
   }
-  if (settings.Bool("evict_page_cache")) evictor_.emplace(job_.store.db().GetName());
+  if (settings.Bool("evict_page_cache")) evictor_.emplace(shared_.store.db().GetName());
   if (!benchmark_.info.reads_only || settings.Number("warmup") == 0) return;
   prepared_ = true;
   // Other keys than the measured ones, which would otherwise be found in the caches.
-  Job job(job_.store, settings.With({{"rate", "0"}}), job_.seed + 1);
-  if (benchmark_.prepare != nullptr) benchmark_.prepare(job);
-  Crew crew(job, benchmark_.foreground, {}, ToNanos(settings.Number("warmup")));
-  crew.Start();
-  while (!crew.WaitUntil(kNever)) continue;
-  crew.Join();
+  SharedState shared(shared_.store, settings.With({{"rate", "0"}}), shared_.seed + 1);
+  if (benchmark_.prepare != nullptr) benchmark_.prepare(shared);
+  ThreadGroup threads(shared, benchmark_.foreground, {}, ToNanos(settings.Number("warmup")));
+  threads.Start();
+  while (!threads.WaitUntil(kNever)) continue;
+  threads.Join();
 }
 
 void Execution::Start() {
   // Back to back, one benchmark's count goes on from the last one's, so that no job falls between.
-  if (prepared_ || job_.store.counted().empty()) job_.store.counted() = ReadLsmCounters(job_.store);
+  if (prepared_ || shared_.store.counted().empty())
+    shared_.store.counted() = ReadLsmCounters(shared_.store);
   mark_ = MarkAt(0);
   next_interval_ = interval_;
   perf_.Switch(true);
   process_.emplace();
-  crew_->Start();
+  threads_->Start();
 }
 
 bool Execution::RunFor(Nanos slice) {
   if (!process_) Start();
-  const Nanos begin = crew_->begin();
+  const Nanos begin = threads_->begin();
   const Nanos slice_end = Clock::Now() - begin + std::min(slice, kNever / 2);
-  while (!crew_->WaitUntil(begin + std::min({slice_end, next_interval_, drift_.next_due()}))) {
+  while (!threads_->WaitUntil(begin + std::min({slice_end, next_interval_, drift_.next_due()}))) {
     const Nanos now = Clock::Now() - begin;
-    if (now >= drift_.next_due()) drift_.Add(now, crew_->Ops());
+    if (now >= drift_.next_due()) drift_.Add(now, threads_->Ops());
     if (now >= next_interval_) {
       EndInterval(now);
       next_interval_ = (now / interval_ + 1) * interval_;
@@ -78,12 +79,12 @@ bool Execution::RunFor(Nanos slice) {
 
 Execution::Mark Execution::MarkAt(Nanos time) const {
   return {time,
-          crew_->Ops(),
-          crew_->WriterOps().value_or(0),
-          job_.store.jobs().flushes,
-          job_.store.jobs().compactions,
-          ReadWriteCounters(job_.store),
-          crew_->Latencies()};
+          threads_->Ops(),
+          threads_->WriterOps().value_or(0),
+          shared_.store.jobs().flushes,
+          shared_.store.jobs().compactions,
+          ReadWriteCounters(shared_.store),
+          threads_->Latencies()};
 }
 
 void Execution::EndInterval(Nanos time) {
@@ -106,41 +107,41 @@ void Execution::EndInterval(Nanos time) {
 }
 
 Result Execution::Finish() {
-  crew_->Join();
-  const Nanos length = crew_->Ended() - crew_->begin();
+  threads_->Join();
+  const Nanos length = threads_->Ended() - threads_->begin();
   // A last sliver would show a wild rate.
   if (benchmark_.info.measured && (mark_.time == 0 || length - mark_.time > interval_ / 10)) {
     EndInterval(std::max<Nanos>(length, mark_.time + 1));
   }
-  if (benchmark_.info.measured && job_.settings.Bool("settle_after")) {
-    Flush(job_.store);
-    WaitForCompactions(job_.store, job_.settings);
+  if (benchmark_.info.measured && shared_.settings.Bool("settle_after")) {
+    Flush(shared_.store);
+    WaitForCompactions(shared_.store, shared_.settings);
   }
   const ProcessStats process = process_->Read();
-  const Nanos harness_cpu = crew_->SpinNanos() + (evictor_ ? evictor_->cpu_nanos() : 0);
+  const Nanos harness_cpu = threads_->SpinNanos() + (evictor_ ? evictor_->cpu_nanos() : 0);
   evictor_.reset();
 
-  Result result = crew_->Summary();
+  Result result = threads_->Summary();
   result.benchmark = benchmark_.info.name;
   result.process = process;
   result.drift = drift_.Drift(length, *result.ops);
-  LsmCounters& counted = job_.store.counted();
-  const LsmCounters before = std::exchange(counted, ReadLsmCounters(job_.store));
-  result.lsm = LsmStatsBetween(job_.store, before, counted);
-  if (!benchmark_.single_action) result.lsm->wal_bytes = crew_->FileBytesWritten();
+  LsmCounters& counted = shared_.store.counted();
+  const LsmCounters before = std::exchange(counted, ReadLsmCounters(shared_.store));
+  result.lsm = LsmStatsBetween(shared_.store, before, counted);
+  if (!benchmark_.single_action) result.lsm->wal_bytes = threads_->FileBytesWritten();
   if (result.ops > 0) {
     const Nanos cpu = ToNanos(process.user_seconds + process.system_seconds) - harness_cpu;
     result.cpu_ns_per_op = static_cast<double>(std::max<Nanos>(cpu, 0)) / *result.ops;
   }
   AddCacheFigures(*result.reads);
   AddWarnings(result);
-  if (benchmark_.check != nullptr) benchmark_.check(job_);
-  job_.AddNotesTo(result);
+  if (benchmark_.check != nullptr) benchmark_.check(shared_);
+  shared_.AddNotesTo(result);
   return result;
 }
 
 void Execution::AddCacheFigures(ReadStats& reads) const {
-  const Configuration& config = job_.store.config();
+  const Configuration& config = shared_.store.config();
   // RocksDB verifies a block each time that it fetches one from a file, and at no other time.
   const bool has_checksum =
       TableOptions(config.families[0].options)->checksum != rocksdb::kNoChecksum;
@@ -158,7 +159,7 @@ void Execution::AddWarnings(Result& result) const {
                                            result.ops == 0 ? "had nothing to do" : "found no key"),
                                "Load the database first, with the same num and key_size."});
   }
-  const Configuration& config = job_.store.config();
+  const Configuration& config = shared_.store.config();
   if (config.db.allow_mmap_reads && config.cache && result.reads->data_block_hits == 0 &&
       result.reads->data_block_misses > 100) {
     result.warnings.push_back({"mmap-bypasses-cache",

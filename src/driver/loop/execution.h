@@ -14,7 +14,7 @@ namespace rocksbench::driver {
 // One run of one benchmark, which may be taken in slices.
 class Execution {
  public:
-  using IntervalSink = std::function<void(const Interval&)>;
+  using IntervalSink = std::function<void(const TimelinePoint&)>;
 
   // Prepares and warms up, but measures nothing yet. `position` is the benchmark's place in its
   // sequence, so that a repeated one draws other keys.
@@ -26,8 +26,8 @@ class Execution {
   // Collects the figures and checks the data. Throws RunError.
   Result Finish();
 
-  const Settings& settings() const { return job_.settings; }
-  Histogram Latencies() const { return crew_->Latencies(); }
+  const Settings& settings() const { return shared_.settings; }
+  Histogram Latencies() const { return threads_->Latencies(); }
 
  private:
   // The running totals at the end of the last interval.
@@ -46,7 +46,7 @@ class Execution {
   void AddWarnings(Result& result) const;
 
   const Benchmark& benchmark_;
-  Job job_;
+  SharedState shared_;
   IntervalSink sink_;
   PerfControl perf_;
   Nanos interval_;
@@ -56,7 +56,7 @@ class Execution {
   bool prepared_ = false;  // Untimed work came first, whose jobs are not this benchmark's.
   std::optional<ProcessProbe> process_;
   std::optional<Evictor> evictor_;
-  std::optional<Crew> crew_;
+  std::optional<ThreadGroup> threads_;
 };
 
 // The flags as this benchmark sees them.

@@ -10,14 +10,14 @@ namespace rocksbench::driver {
 
 // What the threads of one running benchmark have in common. Any thread may call it, but each call
 // takes a lock, so a workload does that when it is made or destroyed, not in Step().
-class Job {
+class SharedState {
  public:
-  Job(Store& store, Settings settings, uint64_t seed)
+  SharedState(Store& store, Settings settings, uint64_t seed)
       : store(store), settings(std::move(settings)), seed(seed) {}
 
-  // The job's one T, made as T(job) on first use.
+  // The benchmark's one T, made as T(job) on first use.
   template <class T>
-  T& Shared() {
+  T& Get() {
     static const char key = 0;
     const std::lock_guard lock(mutex_);
     std::shared_ptr<void>& slot = shared_[&key];

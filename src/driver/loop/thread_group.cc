@@ -9,7 +9,7 @@ using Workers = std::span<const Worker* const>;
 
 constexpr double kSustainedShare = 0.95;
 
-int CrewSize(const Role& foreground, std::span<const Role> background, const Settings& settings) {
+int GroupSize(const Role& foreground, std::span<const Role> background, const Settings& settings) {
   int threads = ThreadCount(foreground, settings);
   for (const Role& role : background) threads += ThreadCount(role, settings);
   return threads;
@@ -50,12 +50,14 @@ ReadStats ReadsOf(Workers workers) {
 
 }  // namespace
 
-Crew::Crew(Job& job, const Role& foreground, std::span<const Role> background, Nanos duration)
-    : job_(job), line_(CrewSize(foreground, background, job.settings)) {
+ThreadGroup::ThreadGroup(SharedState& shared, const Role& foreground,
+                         std::span<const Role> background, Nanos duration)
+    : shared_(shared), line_(GroupSize(foreground, background, shared.settings)) {
   line_.duration = duration;
   const auto hire = [&](const Role& role, std::vector<const Worker*>* team) {
-    for (int index = 0; index < ThreadCount(role, job.settings); ++index) {
-      workers_.push_back(std::make_unique<Worker>(job, line_, role, team == &foreground_, index));
+    for (int index = 0; index < ThreadCount(role, shared.settings); ++index) {
+      workers_.push_back(
+          std::make_unique<Worker>(shared, line_, role, team == &foreground_, index));
       if (team != nullptr) team->push_back(workers_.back().get());
     }
   };
@@ -67,7 +69,7 @@ Crew::Crew(Job& job, const Role& foreground, std::span<const Role> background, N
         worker->Run();
         const std::lock_guard lock(mutex_);
         if (worker->foreground && ++ended_ == foreground_.size()) {
-          job_.stopping = true;
+          shared_.stopping = true;
           all_ended_.notify_one();
         }
       });
@@ -79,56 +81,56 @@ Crew::Crew(Job& job, const Role& foreground, std::span<const Role> background, N
   line_.ready.wait();
 }
 
-Crew::~Crew() { StopThreads(); }
+ThreadGroup::~ThreadGroup() { StopThreads(); }
 
-void Crew::StopThreads() {
-  job_.stopping = true;
+void ThreadGroup::StopThreads() {
+  shared_.stopping = true;
   Clock::Resume();
   if (!started_) Start();
   for (std::thread& thread : threads_) thread.join();
   threads_.clear();
 }
 
-void Crew::Start() {
+void ThreadGroup::Start() {
   started_ = true;
   line_.begin = Clock::Now();
   line_.go.count_down();
 }
 
-bool Crew::WaitUntil(Nanos time) {
+bool ThreadGroup::WaitUntil(Nanos time) {
   const std::chrono::nanoseconds left(std::min(time - Clock::Now(), ToNanos(3600)));
   std::unique_lock lock(mutex_);
   return all_ended_.wait_for(lock, left, [&] { return ended_ == foreground_.size(); });
 }
 
-void Crew::Join() {
+void ThreadGroup::Join() {
   StopThreads();
   for (const auto& worker : workers_) {
     if (worker->failure) std::rethrow_exception(worker->failure);
   }
 }
 
-int64_t Crew::Ops() const { return OpsOf(foreground_); }
-Count Crew::WriterOps() const { return writers_.empty() ? Count() : OpsOf(writers_); }
-Histogram Crew::Latencies() const { return LatenciesOf(foreground_); }
+int64_t ThreadGroup::Ops() const { return OpsOf(foreground_); }
+Count ThreadGroup::WriterOps() const { return writers_.empty() ? Count() : OpsOf(writers_); }
+Histogram ThreadGroup::Latencies() const { return LatenciesOf(foreground_); }
 
-Nanos Crew::Ended() const {
+Nanos ThreadGroup::Ended() const {
   Nanos last = begin();
   for (const Worker* worker : foreground_) last = std::max(last, worker->ended);
   return last;
 }
 
-Nanos Crew::SpinNanos() const {
+Nanos ThreadGroup::SpinNanos() const {
   return SumOver(foreground_, [](const Worker& worker) { return worker.pacer.spin_nanos(); });
 }
 
-int64_t Crew::FileBytesWritten() const {
+int64_t ThreadGroup::FileBytesWritten() const {
   int64_t bytes = 0;
   for (const auto& worker : workers_) bytes += worker->file_bytes_written;
   return bytes;
 }
 
-Result Crew::Summary() const {
+Result ThreadGroup::Summary() const {
   const auto total = [&](int64_t Outcome::*field) {
     return SumOver(foreground_, [&](const Worker& worker) { return worker.total.*field; });
   };

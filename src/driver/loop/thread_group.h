@@ -8,11 +8,12 @@
 namespace rocksbench::driver {
 
 // The threads of one benchmark, from their start to their summed figures.
-class Crew {
+class ThreadGroup {
  public:
   // Returns once every thread waits at the start line.
-  Crew(Job& job, const Role& foreground, std::span<const Role> background, Nanos duration);
-  ~Crew();
+  ThreadGroup(SharedState& shared, const Role& foreground, std::span<const Role> background,
+              Nanos duration);
+  ~ThreadGroup();
 
   void Start();
   Nanos begin() const { return line_.begin; }
@@ -35,7 +36,7 @@ class Crew {
  private:
   void StopThreads();
 
-  Job& job_;
+  SharedState& shared_;
   StartLine line_;
   bool started_ = false;
   std::vector<std::unique_ptr<Worker>> workers_;

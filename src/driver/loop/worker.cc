@@ -9,16 +9,16 @@
 
 namespace rocksbench::driver {
 
-Worker::Worker(Job& job, StartLine& line, const Role& role, bool foreground, int index)
-    : job(job),
-      store(job.store),
-      settings(job.settings),
+Worker::Worker(SharedState& shared, StartLine& line, const Role& role, bool foreground, int index)
+    : shared(shared),
+      store(shared.store),
+      settings(shared.settings),
       role(role),
       foreground(foreground),
       index(index),
-      threads(ThreadCount(role, job.settings)),
-      seed(StableHash(fmt::format("{} {} {} {}", job.seed, role.name, foreground, index))),
-      pacer(job.stopping, seed + 1),
+      threads(ThreadCount(role, shared.settings)),
+      seed(StableHash(fmt::format("{} {} {} {}", shared.seed, role.name, foreground, index))),
+      pacer(shared.stopping, seed + 1),
       line_(line) {}
 
 void Worker::Run() {
@@ -27,7 +27,7 @@ void Worker::Run() {
     role.run(*this);
   } catch (...) {
     failure = std::current_exception();
-    job.stopping = true;
+    shared.stopping = true;
     if (!arrived_) line_.ready.count_down();
   }
 }

@@ -32,9 +32,9 @@ struct StartLine {
 // One thread of a benchmark. Only that thread writes here, so no counter is shared.
 class alignas(64) Worker {
  public:
-  Worker(Job& job, StartLine& line, const Role& role, bool foreground, int index);
+  Worker(SharedState& shared, StartLine& line, const Role& role, bool foreground, int index);
 
-  Job& job;
+  SharedState& shared;
   const Store& store;
   const Settings& settings;
   const Role& role;
@@ -44,7 +44,7 @@ class alignas(64) Worker {
   const uint64_t seed;
   Pacer pacer;
 
-  // The thread's whole life. Catches what the workload throws, and stops the job.
+  // The thread's whole life. Catches what the workload throws, and stops the benchmark.
   void Run();
   // The timed loop. One clock reading ends an operation and starts the next.
   template <class Workload>
@@ -78,7 +78,7 @@ void Worker::Loop(Workload& workload) {
   const bool paced = pacer.active();
   const int64_t quota = quota_;
   const Nanos deadline = deadline_;
-  const std::atomic<bool>& stopping = job.stopping;
+  const std::atomic<bool>& stopping = shared.stopping;
   Outcome sum{.ops = 0};
   while (sum.ops < quota) {
     if (paced) [[unlikely]]

@@ -30,8 +30,8 @@ std::string StateKey(const Benchmark& benchmark, const Settings& settings) {
   return fmt::format("{:016x}", StableHash(text));
 }
 
-std::string WholeReason(const Benchmark& benchmark, const Settings& settings,
-                        const Configuration& config) {
+std::string WhyNoTurns(const Benchmark& benchmark, const Settings& settings,
+                       const Configuration& config) {
   const bool writes = benchmark.info.writes;
   if (writes && (config.write.sync || config.db.use_direct_io_for_flush_and_compaction)) {
     return "it waits for writes to reach storage";
@@ -103,7 +103,7 @@ Assessment Assess(const Invocation& invocation) try {
   const bool light_writer =
       benchmark.info.leaves_state || settings.Int("benchmark_write_rate_limit") > 0;
   return {.state_key = StateKey(benchmark, settings),
-          .whole_reason = WholeReason(benchmark, settings, config),
+          .why_no_turns = WhyNoTurns(benchmark, settings, config),
           .only_reads = only_reads,
           .readers = benchmark.info.reads_only ? benchmark.foreground.name : "",
           .threads = ThreadCount(benchmark.foreground, settings),

@@ -44,7 +44,7 @@ class ProgressPrinter {
         period_(settings.Number("stats_interval_seconds")),
         with_stats_(period_ > 0 && settings.Int("stats_per_interval") > 0) {}
 
-  void Add(const Interval& interval) {
+  void Add(const TimelinePoint& interval) {
     ops_ += interval.ops;
     const double seconds = interval.end_seconds - last_seconds_;
     if (period_ == 0 || seconds + interval.seconds / 2 < period_) return;
@@ -101,7 +101,7 @@ void RunSequence(const Settings& settings) {
     }
     std::fflush(stdout);
     ProgressPrinter progress(store, settings);
-    Execution execution(store, benchmark, settings, position, [&](const Interval& interval) {
+    Execution execution(store, benchmark, settings, position, [&](const TimelinePoint& interval) {
       if (benchmark.single_action) return;
       json.WriteLine(Dump(interval));
       const double ops = interval.ops + interval.writer_ops.value_or(0);

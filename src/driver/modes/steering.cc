@@ -47,7 +47,7 @@ void ServeFrontEnd(const Settings& settings) {
 
   Expect("warm");
   Execution execution(store, benchmark, settings, 0,
-                      [](const Interval& interval) { Say(interval); });
+                      [](const TimelinePoint& interval) { Say(interval); });
   Say(DescribeContext(store, execution.settings()));
 
   for (bool done = false; !done;) {

@@ -8,14 +8,14 @@ namespace {
 
 template <auto kAction>
 struct Action {
-  explicit Action(Worker& worker) : job(worker.job) {}
+  explicit Action(Worker& worker) : shared(worker.shared) {}
 
   Outcome Step() {
-    kAction(job);
+    kAction(shared);
     return {};
   }
 
-  Job& job;
+  SharedState& shared;
 };
 
 template <auto kAction>
@@ -27,7 +27,7 @@ Benchmark Housekeeping(const char* name, const char* help, bool prints = false) 
           .prints = prints};
 }
 
-void FlushAction(Job& job) { Flush(job.store); }
+void FlushAction(SharedState& shared) { Flush(shared.store); }
 
 void RequireRewriting(const Settings& settings) {
   for (const auto& family : Configure(settings.With({{"cache_size", "0"}})).families) {
@@ -38,32 +38,32 @@ void RequireRewriting(const Settings& settings) {
   }
 }
 
-void CompactAction(Job& job) { CompactAll(job.store); }
-void Compact0Action(Job& job) { CompactLevel(job.store, false, job.settings); }
-void Compact1Action(Job& job) { CompactLevel(job.store, true, job.settings); }
-void WaitAction(Job& job) { WaitForCompactions(job.store, job.settings); }
-void StatsAction(Job& job) { PrintStats(job.store); }
+void CompactAction(SharedState& shared) { CompactAll(shared.store); }
+void Compact0Action(SharedState& shared) { CompactLevel(shared.store, false, shared.settings); }
+void Compact1Action(SharedState& shared) { CompactLevel(shared.store, true, shared.settings); }
+void WaitAction(SharedState& shared) { WaitForCompactions(shared.store, shared.settings); }
+void StatsAction(SharedState& shared) { PrintStats(shared.store); }
 
-void LevelStatsAction(Job& job) {
-  for (rocksdb::ColumnFamilyHandle* family : job.store.families()) {
+void LevelStatsAction(SharedState& shared) {
+  for (rocksdb::ColumnFamilyHandle* family : shared.store.families()) {
     std::string table;
-    job.store.db().GetProperty(family, "rocksdb.levelstats", &table);
+    shared.store.db().GetProperty(family, "rocksdb.levelstats", &table);
     fmt::print("\n{}\n", table);
   }
 }
 
-void MemStatsAction(Job& job) {
+void MemStatsAction(SharedState& shared) {
   for (const char* name :
        {"num-immutable-mem-table", "cur-size-active-mem-table", "cur-size-all-mem-tables",
         "size-all-mem-tables", "num-entries-active-mem-table", "num-entries-imm-mem-tables"}) {
-    fmt::print("rocksdb.{}: {}\n", name, job.store.IntProperty(fmt::format("rocksdb.{}", name)));
+    fmt::print("rocksdb.{}: {}\n", name, shared.store.IntProperty(fmt::format("rocksdb.{}", name)));
   }
 }
 
-void SampleAction(Job& job) {
-  job.Count("sampled_keys",
-            KeySample::Write(job.store.db(), job.store.families(), job.settings.Int("num"),
-                             job.settings.Text("key_sample")));
+void SampleAction(SharedState& shared) {
+  shared.Count("sampled_keys",
+               KeySample::Write(shared.store.db(), shared.store.families(),
+                                shared.settings.Int("num"), shared.settings.Text("key_sample")));
 }
 
 }  // namespace

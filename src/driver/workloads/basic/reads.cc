@@ -16,8 +16,8 @@ class MultiReader {
         slices_(size_),
         values_(size_),
         statuses_(size_) {
-    worker.job.Note("multiget_api", batched_ ? "batched" : "vector");
-    worker.job.Note("batch_size", std::to_string(size_));
+    worker.shared.Note("multiget_api", batched_ ? "batched" : "vector");
+    worker.shared.Note("batch_size", std::to_string(size_));
   }
 
   Outcome Step() {

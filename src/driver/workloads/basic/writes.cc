@@ -28,7 +28,7 @@ class AscendingOrder {
 class ShuffledOrder : public AscendingOrder {
  public:
   explicit ShuffledOrder(Worker& worker)
-      : AscendingOrder(worker), permutation_(worker.settings.Int("num"), worker.job.seed) {}
+      : AscendingOrder(worker), permutation_(worker.settings.Int("num"), worker.shared.seed) {}
   Key Next(Keys& keys) { return keys.At(permutation_.At(NextNumber())); }
 
  private:

@@ -48,7 +48,7 @@ class WorkQueue {
  public:
   WorkQueue(Worker& worker, Lockstep::Side side, Work work)
       : lockstep_(TableOf(worker).lockstep),
-        stopping_(worker.job.stopping),
+        stopping_(worker.shared.stopping),
         side_(side),
         left_(work) {
     if (work.rows_per_second > 0) worker.pacer.Throttle(work.rows_per_second, ToNanos(1));
@@ -102,8 +102,8 @@ class Deleter {
 
   // A result's own read figures cover only the foreground.
   ~Deleter() {
-    worker_.job.Count("deleted_rows", worker_.total.ops);
-    worker_.job.Count("deleter_tombstones_skipped", worker_.reads.tombstones_skipped);
+    worker_.shared.Count("deleted_rows", worker_.total.ops);
+    worker_.shared.Count("deleter_tombstones_skipped", worker_.reads.tombstones_skipped);
   }
 
   bool Await() { return queue_.Await(); }
@@ -227,8 +227,8 @@ void RequireEnoughRows(const Settings& settings) {
 }
 
 template <bool kIndexed>
-void RequireTables(Job& job) {
-  const Tables& tables = job.Shared<Tables>();
+void RequireTables(SharedState& shared) {
+  const Tables& tables = shared.Get<Tables>();
   if (tables.loaded != std::ssize(tables.all)) {
     throw InputError(
         "each client needs a table, but threads is {} and the database has {}. Run l.i0 first, "

@@ -74,17 +74,17 @@ void Lockstep::Advance(Side side, int64_t rows) {
   if (caught_up) caught_up_.notify_one();
 }
 
-Tables::Tables(Job& job) : all(job.settings.Int("threads")) {
-  while (EndOfTable(job.store, TableId(loaded)) > 0) ++loaded;
+Tables::Tables(SharedState& shared) : all(shared.settings.Int("threads")) {
+  while (EndOfTable(shared.store, TableId(loaded)) > 0) ++loaded;
   for (int64_t client = 0; client < std::ssize(all); ++client) {
     Table& table = all[client];
     table.id = TableId(client);
-    const IndexScan row(job.store, table.id, false);
+    const IndexScan row(shared.store, table.id, false);
     row->SeekToFirst();
     if (!row.Valid()) continue;
     table.first = TableKey::RowNumber(row->key());
-    table.end = EndOfTable(job.store, table.id);
-    table.indexed = EndOfTable(job.store, table.IndexIdOf(0)) > 0;
+    table.end = EndOfTable(shared.store, table.id);
+    table.indexed = EndOfTable(shared.store, table.IndexIdOf(0)) > 0;
   }
 }
 
@@ -125,11 +125,11 @@ int64_t Appender::Append(int64_t rows) {
   return bytes;
 }
 
-void CheckTables(Job& job) {
-  const std::deque<Table>& tables = job.Shared<Tables>().all;
+void CheckTables(SharedState& shared) {
+  const std::deque<Table>& tables = shared.Get<Tables>().all;
   std::vector<std::future<void>> checks;
   for (size_t client = 0; client < tables.size(); ++client) {
-    checks.push_back(std::async(std::launch::async, CheckTable, std::cref(job.store),
+    checks.push_back(std::async(std::launch::async, CheckTable, std::cref(shared.store),
                                 std::cref(tables[client]), client));
   }
   for (std::future<void>& check : checks) check.get();

@@ -59,15 +59,15 @@ struct alignas(64) Table {
   Lockstep lockstep;
 };
 
-// The clients' tables, as the job finds them in the database.
+// The clients' tables, as the benchmark finds them in the database.
 struct Tables {
-  explicit Tables(Job& job);
+  explicit Tables(SharedState& shared);
 
   std::deque<Table> all;
-  int64_t loaded = 0;  // Tables that hold rows, which may be more than the job has clients.
+  int64_t loaded = 0;  // Tables that hold rows, which may be more than the shared has clients.
 };
 
-inline Table& TableOf(Worker& worker) { return worker.job.Shared<Tables>().all[worker.index]; }
+inline Table& TableOf(Worker& worker) { return worker.shared.Get<Tables>().all[worker.index]; }
 
 // A value holds the null bitmap, the columns, the length of the text and the text.
 inline Columns ColumnsIn(rocksdb::Slice value) {
@@ -92,7 +92,7 @@ class Appender {
 };
 
 // Throws RunError unless each table has the rows that it should, and each index matches them.
-void CheckTables(Job& job);
+void CheckTables(SharedState& shared);
 
 // The step l.x: one call builds all of a table's indexes.
 void BuildIndexes(Worker& worker);

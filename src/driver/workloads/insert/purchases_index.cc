@@ -109,7 +109,7 @@ struct Packing {
 class IndexBuilder {
  public:
   explicit IndexBuilder(Worker& worker)
-      : job_(worker.job),
+      : shared_(worker.shared),
         table_(TableOf(worker)),
         appender_(worker),
         path_stem_(fmt::format("{}/index-build-{}", worker.store.db().GetName(), worker.index)),
@@ -140,7 +140,7 @@ class IndexBuilder {
   template <size_t kIndex>
   void Build() {
     const Store& runs = runs_[kIndex]->store();
-    const IndexScan row(job_.store, table_.id);
+    const IndexScan row(shared_.store, table_.id);
     for (row->SeekToFirst(); row.Valid();) WriteRun<kIndex>(row, runs);
     Merge(runs, table_.IndexIdOf(kIndex));
     runs_[kIndex].reset();
@@ -160,17 +160,17 @@ class IndexBuilder {
       run.Add(table_.EntryKey(kIndex, Packing<kIndex>::Unpack(key), number).bytes());
     }
     run.Finish();
-    job_.Count("sorted_runs", 1);
+    shared_.Count("sorted_runs", 1);
   }
 
   void Merge(const Store& runs, IndexId id) const {
-    Ingestion index(job_.store, path_stem_);
+    Ingestion index(shared_.store, path_stem_);
     const IndexScan entry(runs, id);
     for (entry->SeekToFirst(); entry.Valid(); entry->Next()) index.Add(entry->key());
     index.Finish();
   }
 
-  Job& job_;
+  SharedState& shared_;
   Table& table_;
   Appender appender_;
   std::string path_stem_;

@@ -93,7 +93,7 @@ struct ScanProgress {
 };
 
 struct ScanLog {
-  explicit ScanLog(Job& job) : clients(job.settings.Int("threads")) {}
+  explicit ScanLog(SharedState& shared) : clients(shared.settings.Int("threads")) {}
 
   std::vector<ScanProgress> clients;
 };
@@ -104,11 +104,11 @@ class Aggregator {
       : worker_(worker), repeats_(worker.settings.Number("duration") > 0) {}
 
   ~Aggregator() {
-    worker_.job.Shared<ScanLog>().clients[worker_.index] = progress_;
-    worker_.job.Count("full_scans", progress_.full_scans);
+    worker_.shared.Get<ScanLog>().clients[worker_.index] = progress_;
+    worker_.shared.Count("full_scans", progress_.full_scans);
     if (worker_.total.ops == 0) return;
-    worker_.job.Count("scanned_bytes_per_sec",
-                      worker_.total.bytes / ToSeconds(worker_.ended - began_));
+    worker_.shared.Count("scanned_bytes_per_sec",
+                         worker_.total.bytes / ToSeconds(worker_.ended - began_));
   }
 
   Outcome Step() {
@@ -146,11 +146,11 @@ class Aggregator {
   ScanProgress progress_;
 };
 
-void CheckAggregates(Job& job) {
-  const std::vector<ScanProgress>& clients = job.Shared<ScanLog>().clients;
+void CheckAggregates(SharedState& shared) {
+  const std::vector<ScanProgress>& clients = shared.Get<ScanLog>().clients;
   PricingSummary whole_table;
   if (std::ranges::max(clients, {}, &ScanProgress::full_scans).full_scans > 0) {
-    whole_table.AddKnownRows(job.settings.Int("num"));
+    whole_table.AddKnownRows(shared.settings.Int("num"));
   }
   for (const ScanProgress& client : clients) {
     PricingSummary known = whole_table;

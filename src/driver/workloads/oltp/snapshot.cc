@@ -46,9 +46,9 @@ struct Census {
 };
 
 struct SnapshotState {
-  explicit SnapshotState(Job& job)
-      : db(job.store.db()),
-        first_sum(Census(job.store, nullptr).latest_sum),
+  explicit SnapshotState(SharedState& shared)
+      : db(shared.store.db()),
+        first_sum(Census(shared.store, nullptr).latest_sum),
         first_sequence(db.GetLatestSequenceNumber()) {}
   ~SnapshotState() { Release(); }
 
@@ -73,14 +73,14 @@ class SnapshotHolder {
  public:
   explicit SnapshotHolder(Worker& worker)
       : worker_(worker),
-        state_(worker.job.Shared<SnapshotState>()),
+        state_(worker.shared.Get<SnapshotState>()),
         hold_(worker.index == 0 ? ToNanos(worker.settings.Number("snapshot_hold")) : 0),
         duration_(ToNanos(worker.settings.Number("duration"))) {}
 
   ~SnapshotHolder() {
-    worker_.job.Count("snapshots", taken_);
-    worker_.job.Count("snapshot_age_seconds",
-                      taken_ > 0 ? ToSeconds(worker_.ended - taken_at_) : 0);
+    worker_.shared.Count("snapshots", taken_);
+    worker_.shared.Count("snapshot_age_seconds",
+                         taken_ > 0 ? ToSeconds(worker_.ended - taken_at_) : 0);
   }
 
   void RenewIfDue() {
@@ -108,7 +108,7 @@ class HotUpdater {
  public:
   explicit HotUpdater(Worker& worker)
       : worker_(worker),
-        state_(worker.job.Shared<SnapshotState>()),
+        state_(worker.shared.Get<SnapshotState>()),
         holder_(worker),
         keys_(worker.store, worker.settings, worker.seed),
         values_(worker.settings, worker.seed, worker.store.sample()) {}
@@ -156,9 +156,9 @@ class HotUpdater {
   std::string value_;
 };
 
-void CheckSnapshot(Job& job) {
-  SnapshotState& state = job.Shared<SnapshotState>();
-  const Census census(job.store, state.held);
+void CheckSnapshot(SharedState& shared) {
+  SnapshotState& state = shared.Get<SnapshotState>();
+  const Census census(shared.store, state.held);
   if (census.latest_sum - state.first_sum != state.updates) {
     throw RunError("data check failed: the values do not show the {} updates that were made",
                    state.updates.load());
@@ -172,8 +172,8 @@ void CheckSnapshot(Job& job) {
     }
   }
   state.Release();
-  job.Count("retained_versions", census.retained_versions);
-  job.Count("retained_bytes", census.retained_bytes);
+  shared.Count("retained_versions", census.retained_versions);
+  shared.Count("retained_bytes", census.retained_bytes);
 }
 
 }  // namespace
@@ -187,7 +187,7 @@ std::vector<Benchmark> SnapshotBenchmarks() {
                     .needs = "fillseq"},
            .foreground = {"client", Drive<HotUpdater>, LargerOfReadsAndWrites},
            .defaults = {{"key_distribution", "hotset"}},
-           .prepare = [](Job& job) { job.Shared<SnapshotState>(); },
+           .prepare = [](SharedState& shared) { shared.Get<SnapshotState>(); },
            .check = CheckSnapshot,
            .seconds =
                [](const Settings& settings) { return LargerOfReadsAndWrites(settings) * 10e-6; }}};

@@ -58,7 +58,7 @@ struct JoinLog {
     int64_t joins = 0;
     uint64_t attribute_sum = 0;
   };
-  explicit JoinLog(Job& job) : clients(job.settings.Int("threads")) {}
+  explicit JoinLog(SharedState& shared) : clients(shared.settings.Int("threads")) {}
 
   std::vector<Client> clients;
 };
@@ -71,7 +71,7 @@ class StarJoiner {
         dimensions_(worker) {}
 
   ~StarJoiner() {
-    worker_.job.Shared<JoinLog>().clients[worker_.index] = {worker_.seed, worker_.total.ops,
+    worker_.shared.Get<JoinLog>().clients[worker_.index] = {worker_.seed, worker_.total.ops,
                                                             attribute_sum_};
   }
 
@@ -103,10 +103,10 @@ class StarJoiner {
   uint64_t attribute_sum_ = 0;
 };
 
-void CheckJoins(Job& job) {
-  const Star star(job.settings);
-  for (const JoinLog::Client& client : job.Shared<JoinLog>().clients) {
-    KeyChooser facts(job.settings, job.settings.Int("num"), client.seed);
+void CheckJoins(SharedState& shared) {
+  const Star star(shared.settings);
+  for (const JoinLog::Client& client : shared.Get<JoinLog>().clients) {
+    KeyChooser facts(shared.settings, shared.settings.Int("num"), client.seed);
     uint64_t sum = 0;
     for (int64_t join = 0; join < client.joins; ++join) {
       const FactRow fact = star.Fact(facts.Next());

@@ -21,7 +21,7 @@ TenRows::TenRows(Worker& worker)
       family_(worker.store.families()[0]),
       options_(worker.store.config().read),
       multiget_(worker.settings.Text("lookup_api") == "multiget") {
-  worker.job.Note("lookup_api", worker.settings.Text("lookup_api"));
+  worker.shared.Note("lookup_api", worker.settings.Text("lookup_api"));
 }
 
 void TenRows::Fetch() {

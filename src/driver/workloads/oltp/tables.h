@@ -187,14 +187,17 @@ Benchmark Loading(const char* help) {
                    .provides = Schema::kLoader},
           .foreground = {"loader", Drive<TableLoader<Schema>>, nullptr, 1},
           .ascending = true,
-          .check = [](Job& job) { CheckRowCounts(job.store, Schema::Tables(job.settings)); },
+          .check =
+              [](SharedState& shared) {
+                CheckRowCounts(shared.store, Schema::Tables(shared.settings));
+              },
           .data_bytes = Schema::DataBytes,
           .seconds = [](const Settings& settings) { return settings.Number("num") * 1e-6; }};
 }
 
 template <class Schema>
-void RequireSchema(Job& job) {
-  RequireLoaded(job.store, Schema::Tables(job.settings), Schema::kLoader);
+void RequireSchema(SharedState& shared) {
+  RequireLoaded(shared.store, Schema::Tables(shared.settings), Schema::kLoader);
 }
 
 }  // namespace rocksbench::driver

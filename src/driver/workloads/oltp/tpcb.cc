@@ -60,11 +60,11 @@ TableTotal TotalOf(const Store& store, BankTable table) {
 }
 
 struct Ledger {
-  explicit Ledger(Job& job)
-      : history_end(EndOfTable(job.store, kHistory)), history(TotalOf(job.store, kHistory)) {}
+  explicit Ledger(SharedState& shared)
+      : history_end(EndOfTable(shared.store, kHistory)), history(TotalOf(shared.store, kHistory)) {}
 
   const int64_t history_end;
-  const TableTotal history;  // Before the job.
+  const TableTotal history;  // Before the shared.
   std::atomic<int64_t> commits = 0, amount = 0, wrong_reads = 0;
 };
 
@@ -80,21 +80,21 @@ class BankClient {
  public:
   explicit BankClient(Worker& worker)
       : worker_(worker),
-        ledger_(worker.job.Shared<Ledger>()),
+        ledger_(worker.shared.Get<Ledger>()),
         accounts_(worker.settings, worker.settings.Int("num"), worker.seed),
         random_(worker.seed + 2),
         tellers_(Bank::Tellers(worker.settings)),
         branches_(Bank::Branches(worker.settings)),
         next_history_(ledger_.history_end + worker.index),
         rows_(worker.settings) {
-    worker.job.Note("concurrency_control", worker.settings.Text("concurrency_control"));
+    worker.shared.Note("concurrency_control", worker.settings.Text("concurrency_control"));
   }
 
   ~BankClient() {
     ledger_.commits += worker_.total.ops;
     ledger_.amount += amount_;
-    worker_.job.Count("aborts", aborts_);
-    worker_.job.Count("retried_transactions", retried_);
+    worker_.shared.Count("aborts", aborts_);
+    worker_.shared.Count("retried_transactions", retried_);
   }
 
   Outcome Step() {
@@ -106,7 +106,7 @@ class BankClient {
     for (bool first = true; !Attempt(transfer); first = false) {
       Check(transaction_->Rollback(), "roll back");
       ++aborts_;
-      if (worker_.job.stopping) return kNoWorkLeft;
+      if (worker_.shared.stopping) return kNoWorkLeft;
       if (first) ++retried_;
     }
     amount_ += transfer.amount;
@@ -152,9 +152,9 @@ class BalanceReader {
  public:
   explicit BalanceReader(Worker& worker)
       : store_(worker.store),
-        ledger_(worker.job.Shared<Ledger>()),
+        ledger_(worker.shared.Get<Ledger>()),
         accounts_(worker.settings, worker.settings.Int("num"), worker.seed) {
-    worker.job.Note("concurrency_control", worker.settings.Text("concurrency_control"));
+    worker.shared.Note("concurrency_control", worker.settings.Text("concurrency_control"));
   }
 
   Outcome Step() {
@@ -176,14 +176,14 @@ class BalanceReader {
   std::unique_ptr<rocksdb::Transaction> transaction_;
 };
 
-void CheckBalances(Job& job) {
-  const Ledger& ledger = job.Shared<Ledger>();
+void CheckBalances(SharedState& shared) {
+  const Ledger& ledger = shared.Get<Ledger>();
   const int64_t rows = ledger.history.rows + ledger.commits;
   const int64_t amount = ledger.history.amount + ledger.amount;
   for (const auto& [table, name] :
        {std::pair(kHistory, "history"), std::pair(kBranches, "branches"),
         std::pair(kTellers, "tellers"), std::pair(kAccounts, "accounts")}) {
-    const TableTotal total = TotalOf(job.store, table);
+    const TableTotal total = TotalOf(shared.store, table);
     if (table == kHistory && total.rows != rows) {
       throw RunError("data check failed: the history has {} rows for {} commits", total.rows, rows);
     }
@@ -194,8 +194,8 @@ void CheckBalances(Job& job) {
   }
 }
 
-void CheckBalanceReads(Job& job) {
-  const int64_t wrong = job.Shared<Ledger>().wrong_reads;
+void CheckBalanceReads(SharedState& shared) {
+  const int64_t wrong = shared.Get<Ledger>().wrong_reads;
   if (wrong > 0) throw RunError("data check failed: {} reads did not return their account", wrong);
 }
 
