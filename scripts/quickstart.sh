@@ -5,6 +5,6 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
 "$root/scripts/packages.sh" build
-cmake -S "$root" --preset release ${ROCKSDB_ROOT:+"-DROCKSDB_ROOT=$ROCKSDB_ROOT"}
+cmake -S "$root" --preset release -DROCKSBENCH_UNITY=ON ${ROCKSDB_ROOT:+"-DROCKSDB_ROOT=$ROCKSDB_ROOT"}
 cmake --build "$root/build" --parallel "$(nproc)" --target rocksbench
 exec "$root/build/bin/rocksbench" run "$@"

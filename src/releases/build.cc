@@ -76,10 +76,11 @@ DriverBuild::DriverBuild(std::filesystem::path scratch) : scratch_(std::move(scr
 
 std::string DriverBuild::Configure(const std::filesystem::path& root, bool with_micro) {
   RequireBuildablePath(root);
-  const Finished finished = RunCmake(
-      {"-S", scratch_ / "source", "-B", scratch_ / "build", "-G", "Ninja",
-       "-DCMAKE_BUILD_TYPE=", "-DROCKSDB_ROOT=" + root.string(), "-DROCKSBENCH_DRIVER_ONLY=ON",
-       "-DROCKSBENCH_TESTS=OFF", fmt::format("-DROCKSBENCH_MICRO={}", with_micro)});
+  const Finished finished =
+      RunCmake({"-S", scratch_ / "source", "-B", scratch_ / "build", "-G", "Ninja",
+                "-DCMAKE_BUILD_TYPE=", "-DROCKSDB_ROOT=" + root.string(),
+                "-DROCKSBENCH_DRIVER_ONLY=ON", "-DROCKSBENCH_UNITY=ON", "-DROCKSBENCH_TESTS=OFF",
+                fmt::format("-DROCKSBENCH_MICRO={}", with_micro)});
   if (finished.status != 0) {
     const std::string complaint = CmakeComplaint(finished.errors);
     if (finished.errors.find("FindRocksDB.cmake") != std::string::npos) {
