@@ -33,7 +33,7 @@ class SharedCache {
     if (!owner_) return;
     cache_ =
         driver::MakeCache({.type = type,
-                           .capacity = static_cast<size_t>(settings.Int("cache_size")),
+                           .capacity = static_cast<size_t>(settings[flag::kCacheSize]),
                            .shard_bits = std::countr_zero(static_cast<uint64_t>(state.range(0))),
                            .entry_charge = kEntryCharge});
     for (uint64_t number = 0; number < entries; ++number) Insert(number);
@@ -56,7 +56,7 @@ class SharedCache {
 };
 
 uint64_t EntriesThatFit(const Settings& settings) {
-  return settings.Int("cache_size") / kEntryCharge;
+  return settings[flag::kCacheSize] / kEntryCharge;
 }
 
 void LookUp(State& state, const Settings& settings, const std::string& type) {

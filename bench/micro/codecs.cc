@@ -15,12 +15,12 @@ namespace {
 
 Settings WithCodec(const Settings& settings, const std::string& codec) {
   return settings.With({{"compression_type", codec},
-                        {"compression_per_level", codec},
+                        {flag::kCompressionPerLevel, codec},
                         {"bottommost_compression", codec},
-                        {"min_level_to_compress", "-1"},
+                        {flag::kMinLevelToCompress, "-1"},
                         {"checksum_type", "none"},
-                        {"bloom_bits", "0"},
-                        {"cache_size", "0"},
+                        {flag::kBloomBits, "0"},
+                        {flag::kCacheSize, "0"},
                         {"cache_index_and_filter_blocks", "0"},
                         {"mmap_read", "0"}});
 }
@@ -30,10 +30,10 @@ class MemoryTable {
   MemoryTable(const Settings& settings, int64_t block_size)
       : env_(rocksdb::NewMemEnv(rocksdb::Env::Default())),
         // Long values keep the work for each entry small beside the codec's.
-        values_(settings.WithDefaults({{"value_size", "1000"}}), 1),
-        key_(settings.Int("key_size"), '0') {
+        values_(settings.WithDefaults({{flag::kValueSize, "1000"}}), 1),
+        key_(settings[flag::kKeySize], '0') {
     const driver::Configuration config =
-        driver::Configure(settings.With({{"block_size", std::to_string(block_size)}}));
+        driver::Configure(settings.With(flag::kBlockSize, block_size));
     options_ = {config.db, config.families[0].options};
     options_.env = env_.get();
   }

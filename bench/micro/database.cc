@@ -23,7 +23,7 @@ std::unique_ptr<Store> LoadDatabase(const Environment& environment) {
   driver::Values values(settings, 0);
   rocksdb::WriteOptions unlogged;
   unlogged.disableWAL = true;
-  const int64_t count = settings.Int("num");
+  const int64_t count = settings[flag::kNum];
   for (int64_t number = 0; number < count; ++number) {
     const Key key = keys.At(number);
     Check(store->db().Put(unlogged, key.family, key.bytes, values.Next()), "write");
@@ -126,7 +126,7 @@ void AddDatabaseBenchmarks(const Environment& environment) {
   add_read("seek/new_iterator", Seek<true>);
   add_read("next", StepOn<true>);
   add_read("prev", StepOn<false>);
-  const int64_t keys = std::min(kKeysWritten, environment.settings.Int("num"));
+  const int64_t keys = std::min(kKeysWritten, environment.settings[flag::kNum]);
   for (const int64_t size : kBatchSizes) {
     Add("write_batch", [&environment](State& state) { WriteBatches(state, environment); })
         ->ArgName("batch_size")

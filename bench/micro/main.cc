@@ -44,14 +44,15 @@ void PrintHelp() {
 
 void RunMicrobenchmarks(const std::vector<std::string>& flags) {
   const Settings settings =
-      driver::ParseCommandLine(flags).WithDefaults({{"cache_size", "256MiB"}});
-  for (const char* flag : {"benchmarks", "threads", "duration", "batch_size", "wal_dir",
-                           "num_column_families", "json"}) {
-    if (settings.Given(flag))
-      throw InputError("--{} does not apply to the microbenchmarks; see --help", flag);
+      driver::ParseCommandLine(flags).WithDefaults({{flag::kCacheSize, "256MiB"}});
+  for (const driver::FlagName unused : std::initializer_list<driver::FlagName>{
+           flag::kBenchmarks, flag::kThreads, flag::kDuration, flag::kBatchSize, flag::kWalDir,
+           flag::kNumColumnFamilies, flag::kJson}) {
+    if (settings.Given(unused))
+      throw InputError("--{} does not apply to the microbenchmarks; see --help", unused.name);
   }
   driver::Validate(driver::FindBenchmark("fillseq"), settings);
-  const ScratchFolder folder(settings.Text("db"));
+  const ScratchFolder folder(settings[flag::kDb]);
   const Environment environment{settings, folder.path()};
 
   benchmark::AddCustomContext("rocksdb", driver::LibraryRelease());

@@ -11,6 +11,7 @@ namespace rocksbench::micro {
 
 using benchmark::State;
 using driver::Settings;
+namespace flag = driver::flag;
 
 // What every microbenchmark may use. It outlives them all.
 struct Environment {

@@ -21,19 +21,19 @@ double NanosPerOp(int64_t ops, int64_t ops_per_call, Call call) {
 }
 
 double RunBareLoop(const Settings& settings) {
-  const Store store(settings, settings.Text("db"), rocksdb::Env::Default());
+  const Store store(settings, settings[flag::kDb], rocksdb::Env::Default());
   rocksdb::DB& db = store.db();
   rocksdb::ColumnFamilyHandle* family = store.families()[0];
   const rocksdb::ReadOptions& read = store.config().read;
-  const int64_t ops = settings.Int("num");
-  const int64_t batch_size = settings.Int("batch_size");
+  const int64_t ops = settings[flag::kNum];
+  const int64_t batch_size = settings[flag::kBatchSize];
   Keys source(store, settings, 1, kReadyKeys + batch_size);
   std::vector<rocksdb::Slice> keys(kReadyKeys + batch_size);
   for (size_t slot = 0; slot < keys.size(); ++slot) keys[slot] = source.Random(slot).bytes;
   std::vector<rocksdb::PinnableSlice> values(batch_size);
   std::vector<rocksdb::Status> statuses(batch_size);
 
-  const std::string benchmark = settings.Text("benchmarks");
+  const std::string benchmark = settings[flag::kBenchmarks];
   if (benchmark == "readrandom") {
     return NanosPerOp(ops, 1, [&](size_t key) { db.Get(read, family, keys[key], values.data()); });
   }

@@ -35,13 +35,13 @@ int main(int argc, char** argv) {
     } else if (take("manual")) {
       fmt::print("{}", ManualText());
     } else if (take("size")) {
-      fmt::print("{}\n", Dump(SizeOfDatabase(ParseCommandLine(arguments).Text("db"))));
+      fmt::print("{}\n", Dump(SizeOfDatabase(ParseCommandLine(arguments)[flag::kDb])));
     } else if (take("check")) {
       ServeChecks();
     } else {
       const auto run = take("steer") ? ServeFrontEnd : RunSequence;
       const Settings settings = ParseCommandLine(arguments);
-      if (settings.Bool("private_code")) MakeCodePrivate();
+      if (settings[flag::kPrivateCode]) MakeCodePrivate();
       Clock::Calibrate();
       run(settings);
     }

@@ -25,10 +25,11 @@ struct FlagInfo {
   std::optional<std::string> since;  // The first release that has it.
   bool sets_option = false;          // One of RocksDB's, not something about the workload.
   bool shapes_files = false;
-  bool sets_format = false;  // Existing files follow it only once they are rewritten.
-  bool managed = false;      // The front end sets it, so a study may not.
+  bool needed_by_load = false;  // It shapes no files, but a load must be given it.
+  bool sets_format = false;     // Existing files follow it only once they are rewritten.
+  bool managed = false;         // The front end sets it, so a study may not.
   ROCKSBENCH_FIELDS(name, type, default_value, choices, group, help, supported, since, sets_option,
-                    shapes_files, sets_format, managed)
+                    shapes_files, needed_by_load, sets_format, managed)
 };
 
 struct BenchmarkInfo {

@@ -10,7 +10,7 @@ namespace rocksbench::driver {
 
 KeyChooser::KeyChooser(const Settings& settings, uint64_t count, uint64_t seed)
     : random_(seed), count_(count) {
-  const std::string distribution = settings.Text("key_distribution");
+  const std::string distribution = settings[flag::kKeyDistribution];
   if (distribution == "uniform" || count == 1) return;
   uniform_ = false;
   latest_ = distribution == "latest";
@@ -19,15 +19,15 @@ KeyChooser::KeyChooser(const Settings& settings, uint64_t count, uint64_t seed)
   while (std::gcd(stride_, count) != 1) ++stride_;
 
   if (distribution == "hotset") {
-    const uint64_t hot = std::clamp<uint64_t>(
-        std::llround(count * settings.Number("hot_key_fraction")), 1, count - 1);
-    const double share = settings.Number("hot_op_fraction");
+    const uint64_t hot =
+        std::clamp<uint64_t>(std::llround(count * settings[flag::kHotKeyFraction]), 1, count - 1);
+    const double share = settings[flag::kHotOpFraction];
     SetBands({{0, hot, share}, {hot, count - hot, 1 - share}});
     return;
   }
   // The first ranks are exact. Later bands span 1/64 of their rank, so chances within one differ
   // from Zipf's by under 1% at the usual skew.
-  const double exponent = settings.Number("zipf_exponent");
+  const double exponent = settings[flag::kZipfExponent];
   std::vector<Band> bands;
   for (uint64_t first = 0; first < count; first += bands.back().size) {
     const uint64_t size = std::clamp<uint64_t>(first / 64, 1, count - first);

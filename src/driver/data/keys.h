@@ -31,9 +31,9 @@ class Keys {
   Keys(const Store& store, const Settings& settings, uint64_t seed, size_t slots = 1)
       : sample_(store.sample()),
         families_(store.families()),
-        family_count_(sample_ ? families_.size() : settings.Int("num_column_families")),
-        size_(sample_ ? 0 : settings.Int("key_size")),
-        chooser_(settings, sample_ ? sample_->keys().size() : settings.Int("num"), seed),
+        family_count_(sample_ ? families_.size() : settings[flag::kNumColumnFamilies]),
+        size_(sample_ ? 0 : settings[flag::kKeySize]),
+        chooser_(settings, sample_ ? sample_->keys().size() : settings[flag::kNum], seed),
         // The slack keeps another thread's buffer off this one's cache lines.
         buffer_(slots * size_ + 64, '0') {}
 

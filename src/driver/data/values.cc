@@ -11,10 +11,10 @@ namespace rocksbench::driver {
 namespace {
 
 std::vector<uint32_t> DrawValueSizes(const Settings& settings, uint64_t seed) {
-  const std::string distribution = settings.Text("value_size_distribution_type");
-  if (distribution == "fixed") return {static_cast<uint32_t>(settings.Int("value_size"))};
-  const int64_t least = settings.Int("value_size_min");
-  const int64_t most = settings.Int("value_size_max");
+  const std::string distribution = settings[flag::kValueSizeDistributionType];
+  if (distribution == "fixed") return {static_cast<uint32_t>(settings[flag::kValueSize])};
+  const int64_t least = settings[flag::kValueSizeMin];
+  const int64_t most = settings[flag::kValueSizeMax];
   Random random(seed);
   // As in db_bench, the range spans six standard deviations. Boost's draws are the same everywhere.
   boost::random::normal_distribution<double> normal((least + most) / 2.0, (most - least) / 6.0);
@@ -43,20 +43,19 @@ std::string MakeValuePool(size_t least_size, double compression_ratio) {
 }
 
 double MeanValueSize(const Settings& settings) {
-  if (settings.Text("value_size_distribution_type") == "fixed")
-    return settings.Number("value_size");
-  return (settings.Number("value_size_min") + settings.Number("value_size_max")) / 2;
+  if (settings[flag::kValueSizeDistributionType] == "fixed") return settings[flag::kValueSize];
+  return (settings[flag::kValueSizeMin] + settings[flag::kValueSizeMax]) / 2.0;
 }
 
 Values::Values(const Settings& settings, uint64_t seed, const KeySample* sample) {
-  if (sample != nullptr && !settings.Given("value_size")) {
+  if (sample != nullptr && !settings.Given(flag::kValueSize)) {
     for (const KeySample::Entry& value : sample->values()) {
       pool_.append(sample->Bytes(value).data(), value.size);
       sizes_.push_back(value.size);
     }
   } else {
     sizes_ = DrawValueSizes(settings, seed);
-    pool_ = MakeValuePool(std::ranges::max(sizes_), settings.Number("compression_ratio"));
+    pool_ = MakeValuePool(std::ranges::max(sizes_), settings[flag::kCompressionRatio]);
   }
 }
 

@@ -21,9 +21,9 @@ bool IsFreeOrOurs(const fs::path& folder) {
 }  // namespace
 
 DatabaseFolder::DatabaseFolder(const Settings& settings)
-    : path_(settings.Text("db")),
-      wal_dir_(settings.Text("wal_dir")),
-      keep_(settings.Bool("use_existing_db")) {
+    : path_(settings[flag::kDb]),
+      wal_dir_(settings[flag::kWalDir]),
+      keep_(settings[flag::kUseExistingDb]) {
   if (path_.empty())
     path_ = fs::temp_directory_path() / fmt::format("rocksbench-driver-{}", getuid());
   if (fs::exists(path_) && !fs::is_directory(path_)) {
@@ -35,7 +35,7 @@ DatabaseFolder::DatabaseFolder(const Settings& settings)
         "one.",
         path_.string());
   }
-  if (settings.Given("use_existing_db")) return;
+  if (settings.Given(flag::kUseExistingDb)) return;
   for (const fs::path& folder : {path_, fs::path(wal_dir_)}) {
     if (folder.empty() || IsFreeOrOurs(folder)) continue;
     throw InputError(

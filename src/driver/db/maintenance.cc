@@ -116,7 +116,7 @@ void CompactLevel(const Store& store, bool past_l0, const Settings& settings) {
 }
 
 void WaitForCompactions(const Store& store, const Settings& settings) {
-  const double timeout = settings.Number("wait_timeout");
+  const double timeout = settings[flag::kWaitTimeout];
   const std::optional<rocksdb::Status> status = WaitForCompact(store.db(), timeout);
   if (status ? status->IsTimedOut() : !PollUntilIdle(store, timeout)) {
     throw RunError("compactions were still running after {}; raise wait_timeout",
@@ -154,7 +154,7 @@ void WarmCaches(const Store& store, const Settings& settings) {
   const int64_t file_bytes = store.IntProperty("rocksdb.live-sst-files-size") +
                              store.IntProperty("rocksdb.total-blob-file-size");
   const bool page_cache_holds_all = !store.config().db.use_direct_reads &&
-                                    !settings.Bool("evict_page_cache") &&
+                                    !settings[flag::kEvictPageCache] &&
                                     file_bytes < machine.memory_bytes;
   const auto& cache = store.config().cache;
   int64_t limit = page_cache_holds_all ? INT64_MAX : cache ? CacheCapacity(*cache) : 0;

@@ -74,7 +74,7 @@ const Flag* GivenFlagFor(const Settings& settings, std::string_view option) {
     std::string_view sets = flag->option.substr(flag->option.starts_with("db.") ? 3 : 0);
     if (flag->name == "bloom_bits") sets = "table.filter_policy";
     if (flag->name == "min_level_to_compress") sets = "compression_per_level";
-    if (sets == option && settings.Given(flag->name)) return flag;
+    if (sets == option && settings.Given(*flag)) return flag;
   }
   return nullptr;
 }
@@ -99,7 +99,7 @@ TextMap EffectiveOptions(rocksdb::DB& db, const Configuration& config, const Set
   const rocksdb::Options live = db.GetOptions();
   TextMap options = NamedOptions(live);
   if (!live.compression_per_level.empty()) options["compression"] = "(by level)";
-  options["cache.type"] = config.cache ? ResolveCacheType(settings.Text("cache_type")) : "none";
+  options["cache.type"] = config.cache ? ResolveCacheType(settings[flag::kCacheType]) : "none";
   if (config.cache) {
     for (const auto& [name, value] : CacheOptions(*config.cache)) options["cache." + name] = value;
   }
@@ -117,7 +117,7 @@ std::vector<Warning> CorrectedOptions(rocksdb::DB& db, const Configuration& conf
   const TextMap asked = NamedOptions({config.db, config.families[0].options});
   const TextMap live = NamedOptions(db.GetOptions());
   TextMap in_string;
-  Flatten(settings.Text("options"), "", in_string);
+  Flatten(settings[flag::kOptions], "", in_string);
   std::vector<Warning> warnings;
   for (const std::string& name : ChangedOptions(asked, live)) {
     if (GivenFlagFor(settings, name) == nullptr && !in_string.contains(name)) continue;

@@ -34,12 +34,12 @@ struct FlagOptions {
 };
 
 FlagOptions CollectFlagOptions(const Settings& settings) {
-  const bool from_file = !settings.Text("options_file").empty();
+  const bool from_file = !settings[flag::kOptionsFile].empty();
   FlagOptions maps;
   for (const Flag* flag : AllFlags()) {
     if (flag->option.empty()) continue;
-    const std::string value = settings.Text(flag->name);
-    if (value.empty() || (from_file && !settings.Given(flag->name))) continue;
+    const std::string value = settings.Text(*flag);
+    if (value.empty() || (from_file && !settings.Given(*flag))) continue;
     const bool zero_keeps_default =
         flag->name.starts_with("universal_m") || flag->name == "universal_size_ratio";
     if (zero_keeps_default && value == "0") continue;
@@ -51,21 +51,21 @@ FlagOptions CollectFlagOptions(const Settings& settings) {
     (*map)[std::string(name)] = OptionValue(*flag, value);
   }
   if (maps.table.contains("partition_filters")) {
-    const bool partitioned = settings.Bool("partition_index_and_filters");
+    const bool partitioned = settings[flag::kPartitionIndexAndFilters];
     maps.table["index_type"] = partitioned ? "kTwoLevelIndexSearch" : "kBinarySearch";
   }
   return maps;
 }
 
 std::shared_ptr<rocksdb::Cache> MakeBlockCache(const Settings& settings, size_t block_size) {
-  CacheSpec spec{.capacity = static_cast<size_t>(settings.Int("cache_size"))};
+  CacheSpec spec{.capacity = static_cast<size_t>(settings[flag::kCacheSize])};
   if (spec.capacity == 0) return nullptr;
-  spec.type = settings.Text("cache_type");
-  spec.shard_bits = settings.Int("cache_numshardbits");
+  spec.type = settings[flag::kCacheType];
+  spec.shard_bits = settings[flag::kCacheNumshardbits];
   spec.entry_charge = block_size;
   if (spec.type == "lru_cache") {
-    spec.high_priority_ratio = settings.Number("cache_high_pri_pool_ratio");
-    spec.low_priority_ratio = settings.Number("cache_low_pri_pool_ratio");
+    spec.high_priority_ratio = settings[flag::kCacheHighPriPoolRatio];
+    spec.low_priority_ratio = settings[flag::kCacheLowPriPoolRatio];
     if (spec.high_priority_ratio + spec.low_priority_ratio > 1) {
       throw InputError(
           "cache_high_pri_pool_ratio and cache_low_pri_pool_ratio add up to more than 1; lower "
@@ -76,9 +76,9 @@ std::shared_ptr<rocksdb::Cache> MakeBlockCache(const Settings& settings, size_t 
 }
 
 void ApplyMinLevelToCompress(const Settings& settings, rocksdb::ColumnFamilyOptions& family) {
-  const int64_t first_compressed = settings.Int("min_level_to_compress");
+  const int64_t first_compressed = settings[flag::kMinLevelToCompress];
   if (first_compressed < 0) return;
-  if (!settings.Text("compression_per_level").empty()) {
+  if (!settings[flag::kCompressionPerLevel].empty()) {
     throw InputError(
         "min_level_to_compress and compression_per_level both pick each level's codec; give only "
         "one");
@@ -95,8 +95,8 @@ void ApplyTableFlags(const Settings& settings, const OptionMap& map,
   rocksdb::BlockBasedTableOptions table;
   RequireAccepted(rocksdb::GetBlockBasedTableOptionsFromMap(StrictParsing(), *base, map, &table),
                   "a table flag");
-  if (!settings.Text("bloom_bits").empty() && settings.Number("bloom_bits") >= 0) {
-    const double bits = settings.Number("bloom_bits");
+  if (settings.Has(flag::kBloomBits) && settings[flag::kBloomBits] >= 0) {
+    const double bits = settings[flag::kBloomBits];
     table.filter_policy.reset(bits > 0 ? rocksdb::NewBloomFilterPolicy(bits) : nullptr);
   }
   if (!cache) cache = MakeBlockCache(settings, table.block_size);
@@ -107,7 +107,7 @@ void ApplyTableFlags(const Settings& settings, const OptionMap& map,
 
 // The string comes last, but it may not overrule a flag that was given.
 void ApplyOptionString(const Settings& settings, rocksdb::Options& options) {
-  const std::string text = settings.Text("options");
+  const std::string text = settings[flag::kOptions];
   if (text.empty()) return;
   const TextMap before = NamedOptions(options);
   const auto cache_before = TableOptions(options)->block_cache;
@@ -156,13 +156,13 @@ void RequireCodecs(const rocksdb::Options& options) {
 }
 
 void ApplyBlobCache(const Settings& settings, Configuration& config) {
-  if (!settings.Bool("use_blob_cache")) return;
+  if (!settings[flag::kUseBlobCache]) return;
   const auto cache =
-      settings.Bool("use_shared_block_and_blob_cache")
+      settings[flag::kUseSharedBlockAndBlobCache]
           ? config.cache
           : MakeCache({.type = "lru_cache",
-                       .capacity = static_cast<size_t>(settings.Int("blob_cache_size")),
-                       .shard_bits = static_cast<int>(settings.Int("blob_cache_numshardbits"))});
+                       .capacity = static_cast<size_t>(settings[flag::kBlobCacheSize]),
+                       .shard_bits = static_cast<int>(settings[flag::kBlobCacheNumshardbits])});
   for (auto& family : config.families) SetBlobCache(family.options, cache);
 }
 
@@ -174,7 +174,7 @@ const rocksdb::BlockBasedTableOptions* TableOptions(const rocksdb::ColumnFamilyO
 
 Configuration Configure(const Settings& settings) {
   Configuration config;
-  if (const std::string file = settings.Text("options_file"); file.empty()) {
+  if (const std::string file = settings[flag::kOptionsFile]; file.empty()) {
     config.families.emplace_back();
   } else {
     ReadOptionsFile(file, config.db, config.families);
@@ -196,23 +196,23 @@ Configuration Configure(const Settings& settings) {
     config.db = rocksdb::DBOptions(options);
     descriptor.options = rocksdb::ColumnFamilyOptions(options);
   }
-  for (int64_t i = std::ssize(config.families); i < settings.Int("num_column_families"); ++i) {
+  for (int64_t i = std::ssize(config.families); i < settings[flag::kNumColumnFamilies]; ++i) {
     config.families.emplace_back(fmt::format("column_family_name_{:06}", i),
                                  config.families[0].options);
   }
   ApplyBlobCache(settings, config);
 
-  config.db.wal_dir = settings.Text("wal_dir");
+  config.db.wal_dir = settings[flag::kWalDir];
   config.db.create_if_missing = true;
   config.db.create_missing_column_families = true;
   config.db.error_if_exists = false;
-  if (settings.Bool("statistics")) config.db.statistics = rocksdb::CreateDBStatistics();
+  if (settings[flag::kStatistics]) config.db.statistics = rocksdb::CreateDBStatistics();
 
-  config.read = MakeReadOptions(settings.Bool("async_io"));
-  config.read.verify_checksums = settings.Bool("verify_checksum");
+  config.read = MakeReadOptions(settings[flag::kAsyncIo]);
+  config.read.verify_checksums = settings[flag::kVerifyChecksum];
   config.read.total_order_seek = config.families[0].options.prefix_extractor != nullptr;
-  config.write.sync = settings.Bool("sync");
-  config.write.disableWAL = settings.Bool("disable_wal");
+  config.write.sync = settings[flag::kSync];
+  config.write.disableWAL = settings[flag::kDisableWal];
   if (config.write.sync && config.write.disableWAL) {
     throw InputError("sync=1 syncs the write-ahead log, which disable_wal=1 turns off; drop one");
   }

@@ -55,7 +55,7 @@ Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* en
              bool transactional)
     : config_(Configure(settings)) {
   if (transactional) {
-    const bool optimistic = settings.Text("concurrency_control") == "optimistic";
+    const bool optimistic = settings[flag::kConcurrencyControl] == "optimistic";
     kind_ = optimistic ? Kind::kOptimistic : Kind::kPessimistic;
   }
   config_.db.env = env;

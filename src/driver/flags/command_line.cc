@@ -86,8 +86,8 @@ Settings ParseCommandLine(std::vector<std::string> arguments) {
     if (!parsed.is_default) given[parsed.name] = parsed.current_value;
   }
   Settings settings(given);
-  if (settings.Int("seed") != 0) return settings;
-  return settings.With({{"seed", std::to_string(ReadSystemClock(CLOCK_REALTIME) / 1000)}});
+  if (settings[flag::kSeed] != 0) return settings;
+  return settings.With(flag::kSeed, ReadSystemClock(CLOCK_REALTIME) / 1000);
 }
 
 }  // namespace rocksbench::driver

@@ -84,8 +84,13 @@ const std::vector<const Flag*>& AllFlags() {
 }
 
 const Flag* KnownFlag(std::string_view name) {
-  const auto found = std::ranges::find(AllFlags(), name, &Flag::name);
-  return found == AllFlags().end() ? nullptr : *found;
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, const Flag*> flags;
+    for (const Flag* flag : AllFlags()) flags[flag->name] = flag;
+    return flags;
+  }();
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? nullptr : found->second;
 }
 
 const Flag& FindFlag(std::string_view name) {

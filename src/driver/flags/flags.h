@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/flags/handles.h"
+
 namespace rocksbench::driver {
 
 // A RocksDB release as major * 100 + minor.
@@ -26,27 +28,52 @@ struct FlagType {
   bool numbered = false;  // A choice may also be given by its position.
 };
 
+// A type that only a Handle<T> can be given.
+template <class T>
+struct TypeOf : FlagType {};
+
 // What a flag's value bears on.
-enum class Scope {
-  kFiles,    // The files that a load leaves.
-  kFormat,   // The same, and existing files follow it only once they are rewritten.
-  kWork,     // Which operations run, and so what a step that writes leaves.
-  kRuntime,  // Only how fast they run.
-  kManaged,  // Paths and output, which the front end sets itself.
+struct Traits {
+  bool shapes_files = false;    // The files that a load leaves.
+  bool needed_by_load = false;  // Not the files, but whether a load runs, or how fast.
+  bool forces_rewrite = false;  // Existing files follow it only once they are rewritten.
+  bool shapes_work = false;     // Which operations run, and so what a step that writes leaves.
+  bool managed = false;         // Paths and output, which the front end sets itself.
 };
 
+namespace trait {
+inline constexpr Traits kRuntime;  // Only how fast a measured step runs.
+inline constexpr Traits kFiles{.shapes_files = true};
+inline constexpr Traits kFormat{.shapes_files = true, .forces_rewrite = true};
+inline constexpr Traits kLoad{.needed_by_load = true};
+inline constexpr Traits kWork{.shapes_work = true};
+inline constexpr Traits kManaged{.managed = true};
+}  // namespace trait
+
 struct Flag {
+  Flag(std::string_view name, FlagType type, std::string_view default_value, Traits traits,
+       std::string_view option, std::string_view help, Version since = 0)
+      : name(name),
+        type(std::move(type)),
+        default_value(default_value),
+        traits(traits),
+        option(option),
+        help(help),
+        since(since) {}
+  template <class T>
+  Flag(Handle<T> handle, TypeOf<T> type, std::string_view default_value, Traits traits,
+       std::string_view option, std::string_view help, Version since = 0)
+      : Flag(handle.name, std::move(type), default_value, traits, option, help, since) {}
+
   std::string_view name;
   FlagType type;
   std::string_view default_value;  // db_bench 8.9's. Empty leaves it to the release.
-  Scope scope;
+  Traits traits;
   // The option that it sets, named as in Context::options but with "db." before a database option.
   // Empty when code reads the flag instead.
   std::string_view option;
   std::string_view help;
-  Version since = 0;
-
-  bool shapes_files() const { return scope == Scope::kFiles || scope == Scope::kFormat; }
+  Version since;
 };
 
 struct FlagGroup {

@@ -46,9 +46,9 @@ Settings Settings::Unwatched() const {
   return copy;
 }
 
-bool Settings::WasRead(std::string_view name) const {
+bool Settings::WasRead(const Flag& flag) const {
   const std::lock_guard lock(reads_->mutex);
-  return reads_->names.contains(name);
+  return reads_->names.contains(flag.name);
 }
 
 }  // namespace rocksbench::driver

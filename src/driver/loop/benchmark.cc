@@ -45,11 +45,11 @@ const Benchmark& FindBenchmark(std::string_view name) {
 }
 
 int ThreadCount(const Role& role, const Settings& settings) {
-  return role.threads > 0 ? role.threads : static_cast<int>(settings.Int("threads"));
+  return role.threads > 0 ? role.threads : static_cast<int>(settings[flag::kThreads]);
 }
 
-int64_t CountOrNum(const Settings& settings, std::string_view flag) {
-  return settings.Int(flag) < 0 ? settings.Int("num") : settings.Int(flag);
+int64_t CountOrNum(const Settings& settings, Handle<int64_t> count) {
+  return settings[count] < 0 ? settings[flag::kNum] : settings[count];
 }
 
 }  // namespace rocksbench::driver

@@ -47,6 +47,6 @@ const Benchmark& FindBenchmark(std::string_view name);
 int ThreadCount(const Role& role, const Settings& settings);
 
 // The value of a flag such as reads, where -1 means num.
-int64_t CountOrNum(const Settings& settings, std::string_view flag);
+int64_t CountOrNum(const Settings& settings, Handle<int64_t> count);
 
 }  // namespace rocksbench::driver

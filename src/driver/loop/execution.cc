@@ -8,42 +8,42 @@ namespace rocksbench::driver {
 
 Settings SettingsFor(const Benchmark& benchmark, const Settings& settings) {
   Settings own = settings.WithDefaults(benchmark.defaults);
-  if (!benchmark.info.measured || benchmark.single_action) return own.With({{"rate", "0"}});
-  if (!benchmark.info.reads_only || own.Int("benchmark_read_rate_limit") == 0) return own;
-  const int64_t rate = own.Int("benchmark_read_rate_limit") * own.Int("threads");
-  return own.With({{"rate", std::to_string(rate)}});
+  if (!benchmark.info.measured || benchmark.single_action) return own.With(flag::kRate, 0);
+  if (!benchmark.info.reads_only || own[flag::kBenchmarkReadRateLimit] == 0) return own;
+  const int64_t rate = own[flag::kBenchmarkReadRateLimit] * own[flag::kThreads];
+  return own.With(flag::kRate, rate);
 }
 
 Execution::Execution(Store& store, const Benchmark& benchmark, const Settings& settings,
                      int position, IntervalSink sink)
     : benchmark_(benchmark),
-      shared_(
-          store, SettingsFor(benchmark, settings),
-          StableHash(fmt::format("{} {} {}", settings.Int("seed"), benchmark.info.name, position))),
+      shared_(store, SettingsFor(benchmark, settings),
+              StableHash(
+                  fmt::format("{} {} {}", settings[flag::kSeed], benchmark.info.name, position))),
       sink_(std::move(sink)),
-      perf_(benchmark.info.measured ? settings.Text("perf_control") : ""),
-      interval_(ToNanos(settings.Number("report_interval_seconds"))) {
+      perf_(benchmark.info.measured ? settings[flag::kPerfControl] : ""),
+      interval_(ToNanos(settings[flag::kReportIntervalSeconds])) {
   if (interval_ == 0) interval_ = ToNanos(1);
   if (benchmark.prepare != nullptr) benchmark.prepare(shared_);
   prepared_ = benchmark.prepare != nullptr;
   if (benchmark.info.measured) WarmUp();
-  const Nanos duration = benchmark.info.timed ? ToNanos(shared_.settings.Number("duration")) : 0;
+  const Nanos duration = benchmark.info.timed ? ToNanos(shared_.settings[flag::kDuration]) : 0;
   threads_.emplace(shared_, benchmark.foreground, benchmark.background, duration);
 }
 
 void Execution::WarmUp() {
   const Settings& settings = shared_.settings;
-  if (benchmark_.info.reads && settings.Bool("warm_cache")) {
+  if (benchmark_.info.reads && settings[flag::kWarmCache]) {
     prepared_ = true;
     WarmCaches(shared_.store, settings);
   }
-  if (settings.Bool("evict_page_cache")) evictor_.emplace(shared_.store.db().GetName());
-  if (!benchmark_.info.reads_only || settings.Number("warmup") == 0) return;
+  if (settings[flag::kEvictPageCache]) evictor_.emplace(shared_.store.db().GetName());
+  if (!benchmark_.info.reads_only || settings[flag::kWarmup] == 0) return;
   prepared_ = true;
   // Other keys than the measured ones, which would otherwise be found in the caches.
-  SharedState shared(shared_.store, settings.With({{"rate", "0"}}), shared_.seed + 1);
+  SharedState shared(shared_.store, settings.With(flag::kRate, 0), shared_.seed + 1);
   if (benchmark_.prepare != nullptr) benchmark_.prepare(shared);
-  ThreadGroup threads(shared, benchmark_.foreground, {}, ToNanos(settings.Number("warmup")));
+  ThreadGroup threads(shared, benchmark_.foreground, {}, ToNanos(settings[flag::kWarmup]));
   threads.Start();
   while (!threads.WaitUntil(kNever)) continue;
   threads.Join();
@@ -113,7 +113,7 @@ Result Execution::Finish() {
   if (benchmark_.info.measured && (mark_.time == 0 || length - mark_.time > interval_ / 10)) {
     EndInterval(std::max<Nanos>(length, mark_.time + 1));
   }
-  if (benchmark_.info.measured && shared_.settings.Bool("settle_after")) {
+  if (benchmark_.info.measured && shared_.settings[flag::kSettleAfter]) {
     Flush(shared_.store);
     WaitForCompactions(shared_.store, shared_.settings);
   }

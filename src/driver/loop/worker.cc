@@ -36,9 +36,9 @@ Nanos Worker::Begin() {
   const bool by_time = foreground && line_.duration > 0;
   if (role.quota != nullptr && !by_time) quota_ = role.quota(settings);
   if (foreground) {
-    pacer.AddExtraWork(settings.Number("extra_work"));
-    if (const double rate = settings.Number("rate"); rate > 0) {
-      pacer.Schedule(rate / threads, settings.Text("arrivals") == "poisson",
+    pacer.AddExtraWork(settings[flag::kExtraWork]);
+    if (const double rate = settings[flag::kRate]; rate > 0) {
+      pacer.Schedule(rate / threads, settings[flag::kArrivals] == "poisson",
                      static_cast<double>(index) / threads);
     }
   }

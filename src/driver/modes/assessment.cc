@@ -16,12 +16,12 @@ namespace {
 std::string StateKey(const Benchmark& benchmark, const Settings& settings) {
   std::string text = benchmark.info.name;
   for (const Flag* flag : AllFlags()) {
-    const bool shapes = flag->shapes_files() ||
+    const bool shapes = flag->traits.shapes_files ||
                         std::ranges::count(benchmark.info.shaped_by, flag->name) > 0 ||
-                        (flag->scope == Scope::kWork && flag->name != "seed");
+                        (flag->traits.shapes_work && flag->name != flag::kSeed.name);
     if (!shapes) continue;
-    std::string value = settings.Text(flag->name);
-    if (flag->name == "options_file" && !value.empty()) {
+    std::string value = settings.Text(*flag);
+    if (flag->name == flag::kOptionsFile.name && !value.empty()) {
       rocksdb::ReadFileToString(rocksdb::Env::Default(), std::string(value), &value)
           .PermitUncheckedError();
     }
@@ -36,9 +36,8 @@ std::string WhyNoTurns(const Benchmark& benchmark, const Settings& settings,
   if (writes && (config.write.sync || config.db.use_direct_io_for_flush_and_compaction)) {
     return "it waits for writes to reach storage";
   }
-  if (config.db.use_direct_reads || settings.Bool("evict_page_cache"))
-    return "it reads from storage";
-  if (settings.Int("rate") > 0) return "it runs at a fixed rate";
+  if (config.db.use_direct_reads || settings[flag::kEvictPageCache]) return "it reads from storage";
+  if (settings[flag::kRate] > 0) return "it runs at a fixed rate";
   if (writes && config.db.rate_limiter) return "its rate limiter waits by the wall clock";
   if (benchmark.single_action) return "it is one action";
   return "";
@@ -57,8 +56,8 @@ double RawBytes(const Benchmark& benchmark, const Settings& settings) {
   if (benchmark.data_bytes != nullptr) return benchmark.data_bytes(settings);
   if (benchmark.info.needs.empty() && !benchmark.info.starts_empty) return 0;
   constexpr double kEntryOverhead = 12;
-  return settings.Number("num") *
-         (settings.Number("key_size") + MeanValueSize(settings) + kEntryOverhead);
+  return settings[flag::kNum] *
+         (settings[flag::kKeySize] + MeanValueSize(settings) + kEntryOverhead);
 }
 
 bool Compresses(const rocksdb::ColumnFamilyOptions& family) {
@@ -67,13 +66,13 @@ bool Compresses(const rocksdb::ColumnFamilyOptions& family) {
 }
 
 double RoughSeconds(const Benchmark& benchmark, const Settings& settings) {
-  if (benchmark.info.timed && settings.Number("duration") > 0) return settings.Number("duration");
+  if (benchmark.info.timed && settings[flag::kDuration] > 0) return settings[flag::kDuration];
   if (benchmark.seconds != nullptr) return benchmark.seconds(settings);
   const Role& role = benchmark.foreground;
   const double ops = role.quota == nullptr || benchmark.single_action
-                         ? settings.Number("num")
+                         ? settings[flag::kNum]
                          : static_cast<double>(role.quota(settings)) * ThreadCount(role, settings);
-  if (settings.Int("rate") > 0) return ops / settings.Number("rate");
+  if (settings[flag::kRate] > 0) return ops / settings[flag::kRate];
   constexpr double kSecondsPerOp = 1.5e-6;
   return ops * kSecondsPerOp * (benchmark.info.starts_empty ? 1 : 2);
 }
@@ -85,23 +84,23 @@ Assessment Assess(const Invocation& invocation) try {
   const Settings given(invocation.flags);
   Validate(benchmark, given);
   const Settings settings = SettingsFor(benchmark, given);
-  const Configuration config = Configure(settings.With({{"cache_size", "0"}}));
+  const Configuration config = Configure(settings.With(flag::kCacheSize, 0));
   const rocksdb::ColumnFamilyOptions& family = config.families[0].options;
 
   const double raw = RawBytes(benchmark, settings);
   const double stored =
-      Compresses(family) ? std::min(1.0, settings.Number("compression_ratio") + 0.1) : 1;
+      Compresses(family) ? std::min(1.0, settings[flag::kCompressionRatio] + 0.1) : 1;
   const double memtables = static_cast<double>(family.write_buffer_size) *
                            family.max_write_buffer_number * config.families.size();
   constexpr double kProgramBytes = 64 << 20;
   constexpr double kIndexAndFilterShare = 0.01;
   // The size of a user's own database is not known here.
-  const double cacheable = settings.Given("key_sample") ? HUGE_VAL : raw * 1.1;
+  const double cacheable = settings.Given(flag::kKeySample) ? HUGE_VAL : raw * 1.1;
   const double cached =
-      benchmark.info.reads ? std::min(settings.Number("cache_size"), cacheable) : 0;
+      benchmark.info.reads ? std::min<double>(settings[flag::kCacheSize], cacheable) : 0;
   const bool only_reads = !benchmark.info.writes;
   const bool light_writer =
-      benchmark.info.leaves_state || settings.Int("benchmark_write_rate_limit") > 0;
+      benchmark.info.leaves_state || settings[flag::kBenchmarkWriteRateLimit] > 0;
   return {.state_key = StateKey(benchmark, settings),
           .why_no_turns = WhyNoTurns(benchmark, settings, config),
           .only_reads = only_reads,

@@ -19,9 +19,10 @@ FlagInfo DescribeFlag(const Flag& flag, const FlagGroup& group) {
                 .help = std::string(flag.help),
                 .supported = ReleaseHas(flag.since),
                 .sets_option = !group.describes_workload,
-                .shapes_files = flag.shapes_files(),
-                .sets_format = flag.scope == Scope::kFormat,
-                .managed = flag.scope == Scope::kManaged};
+                .shapes_files = flag.traits.shapes_files,
+                .needed_by_load = flag.traits.needed_by_load,
+                .sets_format = flag.traits.forces_rewrite,
+                .managed = flag.traits.managed};
   if (!flag.default_value.empty()) info.default_value = flag.default_value;
   if (flag.since > 0) info.since = VersionText(flag.since);
   for (const Choice& choice : flag.type.choices) info.choices.emplace_back(choice.name);
@@ -132,9 +133,7 @@ std::string ReferencePage() {
     text += fmt::format("\n## {}\n\n| Flag | Default | Kind | Meaning |\n|---|---|---|---|\n",
                         group.title);
     for (const Flag& flag : group.flags) {
-      const char* kind = flag.shapes_files()             ? "files"
-                         : flag.scope == Scope::kManaged ? "driver"
-                                                         : "";
+      const char* kind = flag.traits.shapes_files ? "files" : flag.traits.managed ? "driver" : "";
       text += fmt::format("| `{}` | {} | {} | {} |\n", flag.name, flag.default_value, kind,
                           Explanation(flag));
     }

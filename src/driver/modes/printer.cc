@@ -58,23 +58,23 @@ std::string OldStallLine(const std::string& line) {
 void PrintHeader(const Settings& settings, const std::filesystem::path& database) {
   const Machine machine = ThisMachine();
   const double value = MeanValueSize(settings);
-  const double stored = value * settings.Number("compression_ratio");
+  const double stored = value * settings[flag::kCompressionRatio];
   const auto megabytes = [&](double value_bytes) {
-    return (settings.Number("key_size") + value_bytes) * settings.Number("num") / 0x1p20;
+    return (settings[flag::kKeySize] + value_bytes) * settings[flag::kNum] / 0x1p20;
   };
-  fmt::print("Set seed to {}\n", settings.Int("seed"));
+  fmt::print("Set seed to {}\n", settings[flag::kSeed]);
   fmt::print("RocksDB:    version {}\n", LibraryRelease());
   fmt::print("Date:       {:%a %b %e %T %Y}\n", fmt::localtime(std::time(nullptr)));
   fmt::print("CPU:        {} * {}\n", machine.cores, machine.cpu);
   fmt::print("Keys:       {} bytes each (+ 0 bytes user-defined timestamp)\n",
-             settings.Int("key_size"));
+             settings[flag::kKeySize]);
   fmt::print("Values:     {:.0f} bytes each ({:.0f} bytes after compression)\n", value, stored);
-  fmt::print("Entries:    {}\n", settings.Int("num"));
+  fmt::print("Entries:    {}\n", settings[flag::kNum]);
   fmt::print("RawSize:    {:.1f} MB (estimated)\n", megabytes(value));
   fmt::print("FileSize:   {:.1f} MB (estimated)\n", megabytes(stored));
-  fmt::print("Write rate: {} bytes/second\n", settings.Int("benchmark_write_rate_limit"));
-  fmt::print("Read rate: {} ops/second\n", settings.Int("benchmark_read_rate_limit"));
-  fmt::print("Cache type: {}\n", ResolveCacheType(settings.Text("cache_type")));
+  fmt::print("Write rate: {} bytes/second\n", settings[flag::kBenchmarkWriteRateLimit]);
+  fmt::print("Read rate: {} ops/second\n", settings[flag::kBenchmarkReadRateLimit]);
+  fmt::print("Cache type: {}\n", ResolveCacheType(settings[flag::kCacheType]));
   fmt::print("Units:      micros/op is one thread's time; ops/sec is the sum over all threads\n");
   if (LibraryHasAssertions()) {
     fmt::print("WARNING: Assertions are enabled; benchmarks unnecessarily slow\n");

@@ -21,10 +21,11 @@ namespace {
 // A file that a flag may name. Each line reaches it at once, so a failure keeps what came before.
 class OptionalFile {
  public:
-  OptionalFile(const Settings& settings, std::string_view flag) : path_(settings.Text(flag)) {
+  OptionalFile(const Settings& settings, Handle<std::string> flag) : path_(settings[flag]) {
     if (path_.empty()) return;
     file_.open(path_);
-    if (!file_) throw InputError("cannot write {} '{}': {}", flag, path_, std::strerror(errno));
+    if (!file_)
+      throw InputError("cannot write {} '{}': {}", flag.name, path_, std::strerror(errno));
   }
   void WriteLine(const std::string& line) {
     if (path_.empty() || file_ << line << '\n' << std::flush) return;
@@ -41,8 +42,8 @@ class ProgressPrinter {
  public:
   ProgressPrinter(const Store& store, const Settings& settings)
       : store_(store),
-        period_(settings.Number("stats_interval_seconds")),
-        with_stats_(period_ > 0 && settings.Int("stats_per_interval") > 0) {}
+        period_(settings[flag::kStatsIntervalSeconds]),
+        with_stats_(period_ > 0 && settings[flag::kStatsPerInterval] > 0) {}
 
   void Add(const TimelinePoint& interval) {
     ops_ += interval.ops;
@@ -69,7 +70,7 @@ class ProgressPrinter {
 
 std::vector<const Benchmark*> CheckedBenchmarks(const Settings& settings) {
   std::vector<const Benchmark*> benchmarks;
-  for (const std::string& name : Split(settings.Text("benchmarks"), ',')) {
+  for (const std::string& name : Split(settings[flag::kBenchmarks], ',')) {
     if (!name.empty()) benchmarks.push_back(&FindBenchmark(name));
   }
   if (benchmarks.empty()) throw InputError("--benchmarks is empty; name at least one");
@@ -82,8 +83,8 @@ std::vector<const Benchmark*> CheckedBenchmarks(const Settings& settings) {
 void RunSequence(const Settings& settings) {
   const std::vector<const Benchmark*> benchmarks = CheckedBenchmarks(settings);
   Session session(settings, rocksdb::Env::Default());
-  OptionalFile json(settings, "json");
-  OptionalFile report(settings, "report_file");
+  OptionalFile json(settings, flag::kJson);
+  OptionalFile report(settings, flag::kReportFile);
   report.WriteLine("secs_elapsed,interval_qps");
   PrintHeader(settings.Unwatched(), session.path());
 
@@ -113,7 +114,7 @@ void RunSequence(const Settings& settings) {
     const Result result = execution.Finish();
     json.WriteLine(Dump(result));
     if (!benchmark.prints) PrintResult(result);
-    if (settings.Bool("histogram") && !benchmark.single_action)
+    if (settings[flag::kHistogram] && !benchmark.single_action)
       PrintHistogram(benchmark, execution.Latencies());
     std::ranges::for_each(result.warnings, PrintWarning);
   }

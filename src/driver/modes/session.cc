@@ -18,7 +18,8 @@ bool Session::Skips(const Benchmark& benchmark) const {
 Store& Session::OpenFor(const Benchmark& benchmark) {
   // db_bench wipes at the start whatever follows. Unasked, that is never what a reader wants.
   const bool needs_data = benchmark.info.reads || !benchmark.info.measured;
-  const bool spared = needs_data && !settings_.Given("use_existing_db") && folder_.HoldsDatabase();
+  const bool spared =
+      needs_data && !settings_.Given(flag::kUseExistingDb) && folder_.HoldsDatabase();
   if (!folder_.keep() && (benchmark.info.starts_empty || (!store_ && !spared))) {
     store_.reset();
     folder_.Wipe();
@@ -28,7 +29,7 @@ Store& Session::OpenFor(const Benchmark& benchmark) {
   }
   if (!store_)
     store_ = std::make_unique<Store>(settings_, folder_.path(), env_, benchmark.transactional);
-  const std::string sample = settings_.Text("key_sample");
+  const std::string sample = settings_[flag::kKeySample];
   if (!sample.empty() && benchmark.info.measured && store_->sample() == nullptr) {
     store_->LoadSample(sample);
   }
@@ -40,13 +41,13 @@ Context DescribeContext(const Store& store, const Settings& settings) {
   Context context{.release = LibraryRelease(),
                   .build = LibraryBuild(),
                   .machine = ThisMachine(),
-                  .seed = quiet.Int("seed"),
+                  .seed = quiet[flag::kSeed],
                   .options = EffectiveOptions(store.db(), store.config(), quiet)};
   for (const FlagGroup& group : FlagGroups()) {
     for (const Flag& flag : group.flags) {
-      if (!group.describes_workload || flag.scope == Scope::kManaged) continue;
-      if (flag.name == "seed" || flag.name == "wal_dir") continue;
-      context.options[fmt::format("workload.{}", flag.name)] = quiet.Text(flag.name);
+      if (!group.describes_workload || flag.traits.managed) continue;
+      if (flag.name == flag::kSeed.name || flag.name == flag::kWalDir.name) continue;
+      context.options[fmt::format("workload.{}", flag.name)] = quiet.Text(flag);
     }
   }
   return context;
@@ -55,8 +56,7 @@ Context DescribeContext(const Store& store, const Settings& settings) {
 std::vector<std::string> IgnoredFlags(const Settings& settings) {
   std::vector<std::string> ignored;
   for (const Flag* flag : AllFlags()) {
-    if (settings.Given(flag->name) && !settings.WasRead(flag->name))
-      ignored.emplace_back(flag->name);
+    if (settings.Given(*flag) && !settings.WasRead(*flag)) ignored.emplace_back(flag->name);
   }
   return ignored;
 }

@@ -39,7 +39,7 @@ std::string Expect(std::string_view verb) {
 
 void ServeFrontEnd(const Settings& settings) {
   Say(Hello{kProtocolVersion, getpid()});
-  const Benchmark& benchmark = FindBenchmark(settings.Text("benchmarks"));
+  const Benchmark& benchmark = FindBenchmark(settings[flag::kBenchmarks]);
   Expect("open");
   Session session(settings, PausingEnv());
   Store& store = session.OpenFor(benchmark);

@@ -12,23 +12,23 @@ namespace rocksbench::driver {
 namespace {
 
 void RequireConsistentWorkload(const Settings& settings) {
-  const int64_t key_size = settings.Int("key_size");
-  const int64_t keys = settings.Int("num");
+  const int64_t key_size = settings[flag::kKeySize];
+  const int64_t keys = settings[flag::kNum];
   if (key_size < 8 && keys > int64_t{1} << (8 * key_size)) {
     throw InputError("key_size={} holds only {} distinct keys, but num is {}; raise key_size",
                      key_size, int64_t{1} << (8 * key_size), keys);
   }
   constexpr int64_t kUsualBlock = 4096;
-  if (const int64_t cache = settings.Int("cache_size"); cache > 0 && cache <= kUsualBlock) {
+  if (const int64_t cache = settings[flag::kCacheSize]; cache > 0 && cache <= kUsualBlock) {
     throw InputError(
         "cache_size={0} is in bytes, too few for a block. Give a unit, such as {0}MiB, or 0 for no "
         "cache.",
         cache);
   }
-  if (settings.Int("value_size_min") > settings.Int("value_size_max")) {
+  if (settings[flag::kValueSizeMin] > settings[flag::kValueSizeMax]) {
     throw InputError("value_size_min is above value_size_max; lower it");
   }
-  if (settings.Int("rate") > 0 && settings.Int("benchmark_read_rate_limit") > 0) {
+  if (settings[flag::kRate] > 0 && settings[flag::kBenchmarkReadRateLimit] > 0) {
     throw InputError("rate and benchmark_read_rate_limit both set the pace; give only one");
   }
 }
@@ -40,18 +40,18 @@ void RequireOpenable(const Settings& settings) {
   std::string options;
   for (const FlagGroup& group : FlagGroups()) {
     for (const Flag& flag : group.flags) {
-      if (group.describes_workload || flag.scope == Scope::kManaged) continue;
-      options += settings.Text(flag.name) + '\n';
+      if (group.describes_workload || flag.traits.managed) continue;
+      options += settings.Text(flag) + '\n';
     }
   }
   if (accepted.contains(options)) return;
 
   // The plan may be meant for a larger machine than this one.
-  const int64_t cache_size = std::min<int64_t>(settings.Int("cache_size"), 1 << 20);
+  const int64_t cache_size = std::min<int64_t>(settings[flag::kCacheSize], 1 << 20);
   try {
-    const Store store(settings.With({{"cache_size", std::to_string(cache_size)},
-                                     {"wal_dir", ""},
-                                     {"num_column_families", "1"}}),
+    const Store store(settings.With(flag::kCacheSize, cache_size)
+                          .With(flag::kWalDir, "")
+                          .With(flag::kNumColumnFamilies, 1),
                       "/dev/null/check", rocksdb::Env::Default());
   } catch (const RunError&) {
     // The options passed.
@@ -65,9 +65,9 @@ void Validate(const Benchmark& benchmark, const Settings& settings) {
   const Settings own = settings.Unwatched().WithDefaults(benchmark.defaults);
   RequireConsistentWorkload(own);
   RequireOpenable(own);
-  const PerfControl usable(own.Text("perf_control"));
+  const PerfControl usable(own[flag::kPerfControl]);
   if (benchmark.validate != nullptr) benchmark.validate(own);
-  if (benchmark.single_action && benchmark.info.measured && own.Int("rate") > 0) {
+  if (benchmark.single_action && benchmark.info.measured && own[flag::kRate] > 0) {
     throw InputError("{} is one action, so it cannot run at a rate; drop rate",
                      benchmark.info.name);
   }

@@ -30,7 +30,7 @@ Benchmark Housekeeping(const char* name, const char* help, bool prints = false) 
 void FlushAction(SharedState& shared) { Flush(shared.store); }
 
 void RequireRewriting(const Settings& settings) {
-  for (const auto& family : Configure(settings.With({{"cache_size", "0"}})).families) {
+  for (const auto& family : Configure(settings.With(flag::kCacheSize, 0)).families) {
     if (family.options.compaction_style != rocksdb::kCompactionStyleFIFO) continue;
     throw InputError(
         "FIFO compaction never rewrites a file, so this database can be neither compacted nor "
@@ -63,7 +63,7 @@ void MemStatsAction(SharedState& shared) {
 void SampleAction(SharedState& shared) {
   shared.Count("sampled_keys",
                KeySample::Write(shared.store.db(), shared.store.families(),
-                                shared.settings.Int("num"), shared.settings.Text("key_sample")));
+                                shared.settings[flag::kNum], shared.settings[flag::kKeySample]));
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ std::vector<Benchmark> ActionBenchmarks() {
       "samplekeys",
       "Writes up to num of the database's own keys, and some values, to the file key_sample.");
   sample.validate = [](const Settings& settings) {
-    if (settings.Text("key_sample").empty()) throw InputError("samplekeys needs --key_sample=FILE");
+    if (settings[flag::kKeySample].empty()) throw InputError("samplekeys needs --key_sample=FILE");
   };
   return {
       compact,

@@ -6,13 +6,13 @@ namespace rocksbench::driver {
 namespace {
 
 int64_t BlockSize(const Settings& settings) {
-  return settings.Text("block_size").empty() ? rocksdb::BlockBasedTableOptions().block_size
-                                             : settings.Int("block_size");
+  return settings.Has(flag::kBlockSize) ? settings[flag::kBlockSize]
+                                        : rocksdb::BlockBasedTableOptions().block_size;
 }
 
 int64_t ChecksumQuota(const Settings& settings) {
   constexpr int64_t kBytes = int64_t{5000} << 20;
-  return settings.Int("reads") < 0 ? kBytes / BlockSize(settings) : settings.Int("reads");
+  return settings[flag::kReads] < 0 ? kBytes / BlockSize(settings) : settings[flag::kReads];
 }
 
 void RequireChecksumFunction(const Settings& /*settings*/) {

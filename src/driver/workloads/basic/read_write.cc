@@ -22,7 +22,7 @@ struct Updater {
 // As in db_bench, each hundred operations do their reads first.
 struct ReaderWriter {
   explicit ReaderWriter(Worker& worker)
-      : reader(worker), batch(worker), reads_in_100(worker.settings.Int("readwritepercent")) {}
+      : reader(worker), batch(worker), reads_in_100(worker.settings[flag::kReadwritepercent]) {}
 
   Outcome Step() {
     if (done++ % 100 < reads_in_100) return reader.Step();

@@ -29,6 +29,6 @@ class PointReader {
   rocksdb::PinnableSlice value_;
 };
 
-inline int64_t ReadQuota(const Settings& settings) { return CountOrNum(settings, "reads"); }
+inline int64_t ReadQuota(const Settings& settings) { return CountOrNum(settings, flag::kReads); }
 
 }  // namespace rocksbench::driver

@@ -9,8 +9,8 @@ class MultiReader {
   explicit MultiReader(Worker& worker)
       : db_(worker.store.db()),
         options_(worker.store.config().read),
-        batched_(worker.settings.Bool("multiread_batched")),
-        size_(worker.settings.Int("batch_size")),
+        batched_(worker.settings[flag::kMultireadBatched]),
+        size_(worker.settings[flag::kBatchSize]),
         keys_(worker.store, worker.settings, worker.seed, size_),
         families_(size_),
         slices_(size_),
@@ -63,8 +63,8 @@ class RangeReader {
       : db_(worker.store.db()),
         options_(worker.store.config().read),
         keys_(worker.store, worker.settings, worker.seed),
-        nexts_(worker.settings.Int("seek_nexts")),
-        reverse_(nexts_ > 0 && worker.settings.Bool("reverse_iterator")) {}
+        nexts_(worker.settings[flag::kSeekNexts]),
+        reverse_(nexts_ > 0 && worker.settings[flag::kReverseIterator]) {}
 
   Outcome Step() {
     const Key key = keys_.Random();
@@ -155,9 +155,10 @@ std::vector<Benchmark> ReadBenchmarks() {
   const Benchmark seek = Reading<RangeReader>(
       "seekrandom", "Seeks a new iterator to a random key, and reads seek_nexts entries.");
   const Benchmark forward = Reading<RangeReader>("fwdrange", "seekrandom, as benchmark.sh runs it.",
-                                                 {{"seek_nexts", "10"}});
-  const Benchmark backward = Reading<RangeReader>(
-      "revrange", "The same, backwards.", {{"seek_nexts", "10"}, {"reverse_iterator", "1"}});
+                                                 {{flag::kSeekNexts, "10"}});
+  const Benchmark backward =
+      Reading<RangeReader>("revrange", "The same, backwards.",
+                           {{flag::kSeekNexts, "10"}, {flag::kReverseIterator, "1"}});
   return {
       get,
       multiget,

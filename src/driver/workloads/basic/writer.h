@@ -63,8 +63,8 @@ class Writer {
         order_(worker),
         batch_(worker),
         // In the background, batch_size is the readers'.
-        batch_size_(worker.foreground ? worker.settings.Int("batch_size") : 1) {
-    if (const double limit = worker.settings.Number("benchmark_write_rate_limit"); limit > 0) {
+        batch_size_(worker.foreground ? worker.settings[flag::kBatchSize] : 1) {
+    if (const double limit = worker.settings[flag::kBenchmarkWriteRateLimit]; limit > 0) {
       const double entry_bytes = keys_.At(0).bytes.size() + batch_.mean_value_size();
       worker.pacer.Throttle(limit / entry_bytes / worker.threads);
     }
@@ -87,13 +87,13 @@ class Writer {
 };
 
 inline void RequireMergeOperator(const Settings& settings) {
-  if (Configure(settings.With({{"cache_size", "0"}})).families[0].options.merge_operator) return;
+  if (Configure(settings.With(flag::kCacheSize, 0)).families[0].options.merge_operator) return;
   throw InputError("merging needs a merge operator; give one, such as merge_operator=put");
 }
 
 inline int64_t LargerOfReadsAndWrites(const Settings& settings) {
-  const int64_t larger = std::max(settings.Int("reads"), settings.Int("writes"));
-  return larger < 0 ? settings.Int("num") : larger;
+  const int64_t larger = std::max(settings[flag::kReads], settings[flag::kWrites]);
+  return larger < 0 ? settings[flag::kNum] : larger;
 }
 
 }  // namespace rocksbench::driver

@@ -3,8 +3,8 @@
 namespace rocksbench::driver {
 namespace {
 
-int64_t WriteQuota(const Settings& settings) { return CountOrNum(settings, "writes"); }
-int64_t DeleteQuota(const Settings& settings) { return CountOrNum(settings, "deletes"); }
+int64_t WriteQuota(const Settings& settings) { return CountOrNum(settings, flag::kWrites); }
+int64_t DeleteQuota(const Settings& settings) { return CountOrNum(settings, flag::kDeletes); }
 
 // Each thread takes its own part of the range, so no key is written twice.
 class AscendingOrder {
@@ -28,7 +28,7 @@ class AscendingOrder {
 class ShuffledOrder : public AscendingOrder {
  public:
   explicit ShuffledOrder(Worker& worker)
-      : AscendingOrder(worker), permutation_(worker.settings.Int("num"), worker.shared.seed) {}
+      : AscendingOrder(worker), permutation_(worker.settings[flag::kNum], worker.shared.seed) {}
   Key Next(Keys& keys) { return keys.At(permutation_.At(NextNumber())); }
 
  private:
@@ -36,7 +36,7 @@ class ShuffledOrder : public AscendingOrder {
 };
 
 void RequireEnoughKeys(const Settings& settings) {
-  if (WriteQuota(settings) > settings.Int("num")) {
+  if (WriteQuota(settings) > settings[flag::kNum]) {
     throw InputError("filluniquerandom writes each key once, so writes may not exceed num");
   }
 }

@@ -24,12 +24,12 @@ int64_t ShareOf(const Worker& worker, int64_t total) {
   return total / worker.threads + (worker.index < total % worker.threads ? 1 : 0);
 }
 
-int64_t LateRows(const Settings& settings) { return CountOrNum(settings, "replaced_rows") / 5; }
+int64_t LateRows(const Settings& settings) { return CountOrNum(settings, flag::kReplacedRows) / 5; }
 int64_t EarlyRows(const Settings& settings) {
-  return CountOrNum(settings, "replaced_rows") - LateRows(settings);
+  return CountOrNum(settings, flag::kReplacedRows) - LateRows(settings);
 }
 
-Work LoadWork(const Worker& worker) { return {ShareOf(worker, worker.settings.Int("num")), 100}; }
+Work LoadWork(const Worker& worker) { return {ShareOf(worker, worker.settings[flag::kNum]), 100}; }
 Work EarlyWork(const Worker& worker) {
   return {ShareOf(worker, EarlyRows(worker.settings)), kUsualTransaction};
 }
@@ -38,7 +38,7 @@ Work LateWork(const Worker& worker) { return {ShareOf(worker, LateRows(worker.se
 // The limit keeps a burst at the step's last instant from raising the rate above its target.
 template <int64_t kRate>
 Work BackgroundWork(const Worker& worker) {
-  const double seconds = worker.settings.Number("duration");
+  const double seconds = worker.settings[flag::kDuration];
   return {seconds > 0 ? static_cast<int64_t>(std::ceil(seconds * kRate)) : INT64_MAX,
           kUsualTransaction, kRate};
 }
@@ -220,8 +220,8 @@ class PointQuery {
 };
 
 void RequireEnoughRows(const Settings& settings) {
-  const int64_t least = kLeastRows * settings.Int("threads");
-  if (settings.Int("num") >= least) return;
+  const int64_t least = kLeastRows * settings[flag::kThreads];
+  if (settings[flag::kNum] >= least) return;
   throw InputError("the Insert Benchmark needs {} rows for each client; raise num to {}",
                    kLeastRows, least);
 }
@@ -242,12 +242,12 @@ void RequireTables(SharedState& shared) {
   }
 }
 
-double RowBytes(const Settings& settings) { return settings.Number("num") * 55; }
-double IndexedBytes(const Settings& settings) { return settings.Number("num") * 150; }
+double RowBytes(const Settings& settings) { return settings[flag::kNum] * 55; }
+double IndexedBytes(const Settings& settings) { return settings[flag::kNum] * 150; }
 
 // Clients run side by side, but share the write path and the compactions.
 double SecondsFor(const Settings& settings, double rows, double seconds_per_row) {
-  return rows * seconds_per_row / std::sqrt(settings.Number("threads"));
+  return rows * seconds_per_row / std::sqrt(settings[flag::kThreads]);
 }
 
 // Each step needs the one before it, so that it meets the same tree when it is run alone.
@@ -258,7 +258,7 @@ Benchmark StepAfter(const char* needs, const std::string& name, std::string help
                    .leaves_state = true,
                    .needs = needs,
                    .provides = name,
-                   .shaped_by = {"threads", "replaced_rows"}},
+                   .shaped_by = {flag::kThreads, "replaced_rows"}},
           .validate = RequireEnoughRows,
           .prepare = RequireTables<true>,
           .check = CheckTables,
@@ -277,7 +277,7 @@ Benchmark LoadStep() {
   step.prepare = nullptr;
   step.data_bytes = RowBytes;
   step.seconds = [](const Settings& settings) {
-    return SecondsFor(settings, settings.Number("num"), 0.6e-6);
+    return SecondsFor(settings, settings[flag::kNum], 0.6e-6);
   };
   return step;
 }
@@ -290,7 +290,7 @@ Benchmark IndexStep() {
   step.single_action = true;
   step.prepare = RequireTables<false>;
   step.seconds = [](const Settings& settings) {
-    return SecondsFor(settings, settings.Number("num"), 1.6e-6);
+    return SecondsFor(settings, settings[flag::kNum], 1.6e-6);
   };
   return step;
 }

@@ -74,7 +74,7 @@ void Lockstep::Advance(Side side, int64_t rows) {
   if (caught_up) caught_up_.notify_one();
 }
 
-Tables::Tables(SharedState& shared) : all(shared.settings.Int("threads")) {
+Tables::Tables(SharedState& shared) : all(shared.settings[flag::kThreads]) {
   while (EndOfTable(shared.store, TableId(loaded)) > 0) ++loaded;
   for (int64_t client = 0; client < std::ssize(all); ++client) {
     Table& table = all[client];

@@ -66,8 +66,8 @@ class SortedRuns {
   SortedRuns(std::string folder, rocksdb::Env* env) : folder_(std::move(folder)) {
     std::filesystem::remove_all(folder_);
     const Settings settings({{"compression_type", "none"},
-                             {"block_size", "64KiB"},
-                             {"cache_size", "0"},
+                             {flag::kBlockSize, "64KiB"},
+                             {flag::kCacheSize, "0"},
                              {"disable_auto_compactions", "1"}});
     store_.emplace(settings, folder_, env);
   }
@@ -114,7 +114,7 @@ class IndexBuilder {
         appender_(worker),
         path_stem_(fmt::format("{}/index-build-{}", worker.store.db().GetName(), worker.index)),
         run_length_(std::min<int64_t>(
-            worker.settings.Int("sort_buffer_size") / 2 / sizeof(SortEntry), Rows() + kRowsBefore)),
+            worker.settings[flag::kSortBufferSize] / 2 / sizeof(SortEntry), Rows() + kRowsBefore)),
         buffer_(2 * run_length_) {
     for (size_t i = 0; i < runs_.size(); ++i) {
       runs_[i].emplace(fmt::format("{}-runs-{}", path_stem_, i), worker.store.db().GetEnv());

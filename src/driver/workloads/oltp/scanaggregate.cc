@@ -73,10 +73,10 @@ struct LineItems {
   explicit LineItems(const Settings& settings) : rows(settings) {}
 
   static std::vector<TableSize> Tables(const Settings& settings) {
-    return {{kLineItemIndex, settings.Int("num")}};
+    return {{kLineItemIndex, settings[flag::kNum]}};
   }
   static double DataBytes(const Settings& settings) {
-    return settings.Number("num") * (kLineItemBytes + 15);
+    return settings[flag::kNum] * (kLineItemBytes + 15);
   }
   rocksdb::Slice Row(IndexId /*table*/, int64_t number) {
     return rows.Make<kLineItemBytes>(LineItemAt(number));
@@ -93,7 +93,7 @@ struct ScanProgress {
 };
 
 struct ScanLog {
-  explicit ScanLog(SharedState& shared) : clients(shared.settings.Int("threads")) {}
+  explicit ScanLog(SharedState& shared) : clients(shared.settings[flag::kThreads]) {}
 
   std::vector<ScanProgress> clients;
 };
@@ -101,7 +101,7 @@ struct ScanLog {
 class Aggregator {
  public:
   explicit Aggregator(Worker& worker)
-      : worker_(worker), repeats_(worker.settings.Number("duration") > 0) {}
+      : worker_(worker), repeats_(worker.settings[flag::kDuration] > 0) {}
 
   ~Aggregator() {
     worker_.shared.Get<ScanLog>().clients[worker_.index] = progress_;
@@ -150,7 +150,7 @@ void CheckAggregates(SharedState& shared) {
   const std::vector<ScanProgress>& clients = shared.Get<ScanLog>().clients;
   PricingSummary whole_table;
   if (std::ranges::max(clients, {}, &ScanProgress::full_scans).full_scans > 0) {
-    whole_table.AddKnownRows(shared.settings.Int("num"));
+    whole_table.AddKnownRows(shared.settings[flag::kNum]);
   }
   for (const ScanProgress& client : clients) {
     PricingSummary known = whole_table;
@@ -178,7 +178,7 @@ std::vector<Benchmark> ScanAggregateBenchmarks() {
        .prepare = RequireSchema<LineItems>,
        .check = CheckAggregates,
        .data_bytes = LineItems::DataBytes,
-       .seconds = [](const Settings& settings) { return settings.Number("num") * 0.2e-6; }},
+       .seconds = [](const Settings& settings) { return settings[flag::kNum] * 0.2e-6; }},
   };
 }
 

@@ -74,8 +74,8 @@ class SnapshotHolder {
   explicit SnapshotHolder(Worker& worker)
       : worker_(worker),
         state_(worker.shared.Get<SnapshotState>()),
-        hold_(worker.index == 0 ? ToNanos(worker.settings.Number("snapshot_hold")) : 0),
-        duration_(ToNanos(worker.settings.Number("duration"))) {}
+        hold_(worker.index == 0 ? ToNanos(worker.settings[flag::kSnapshotHold]) : 0),
+        duration_(ToNanos(worker.settings[flag::kDuration])) {}
 
   ~SnapshotHolder() {
     worker_.shared.Count("snapshots", taken_);
@@ -186,7 +186,7 @@ std::vector<Benchmark> SnapshotBenchmarks() {
                     .reads = true,
                     .needs = "fillseq"},
            .foreground = {"client", Drive<HotUpdater>, LargerOfReadsAndWrites},
-           .defaults = {{"key_distribution", "hotset"}},
+           .defaults = {{flag::kKeyDistribution, "hotset"}},
            .prepare = [](SharedState& shared) { shared.Get<SnapshotState>(); },
            .check = CheckSnapshot,
            .seconds =

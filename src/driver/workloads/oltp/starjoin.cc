@@ -23,16 +23,16 @@ struct Star {
       : dimension_rows(DimensionRows(settings)), rows(settings) {}
 
   static int64_t DimensionRows(const Settings& settings) {
-    return std::clamp<int64_t>(settings.Int("num") / 100, 1, 10'000);
+    return std::clamp<int64_t>(settings[flag::kNum] / 100, 1, 10'000);
   }
   static std::vector<TableSize> Tables(const Settings& settings) {
-    std::vector<TableSize> tables = {{kFacts, settings.Int("num")}};
+    std::vector<TableSize> tables = {{kFacts, settings[flag::kNum]}};
     for (size_t i = 0; i < kDimensions; ++i)
       tables.push_back({DimensionTable(i), DimensionRows(settings)});
     return tables;
   }
   static double DataBytes(const Settings& settings) {
-    return settings.Number("num") * (kFactBytes + 15) +
+    return settings[flag::kNum] * (kFactBytes + 15) +
            kDimensions * DimensionRows(settings) * (kDimensionBytes + 15.0);
   }
 
@@ -58,7 +58,7 @@ struct JoinLog {
     int64_t joins = 0;
     uint64_t attribute_sum = 0;
   };
-  explicit JoinLog(SharedState& shared) : clients(shared.settings.Int("threads")) {}
+  explicit JoinLog(SharedState& shared) : clients(shared.settings[flag::kThreads]) {}
 
   std::vector<Client> clients;
 };
@@ -67,7 +67,7 @@ class StarJoiner {
  public:
   explicit StarJoiner(Worker& worker)
       : worker_(worker),
-        facts_(worker.settings, worker.settings.Int("num"), worker.seed),
+        facts_(worker.settings, worker.settings[flag::kNum], worker.seed),
         dimensions_(worker) {}
 
   ~StarJoiner() {
@@ -106,7 +106,7 @@ class StarJoiner {
 void CheckJoins(SharedState& shared) {
   const Star star(shared.settings);
   for (const JoinLog::Client& client : shared.Get<JoinLog>().clients) {
-    KeyChooser facts(shared.settings, shared.settings.Int("num"), client.seed);
+    KeyChooser facts(shared.settings, shared.settings[flag::kNum], client.seed);
     uint64_t sum = 0;
     for (int64_t join = 0; join < client.joins; ++join) {
       const FactRow fact = star.Fact(facts.Next());

@@ -5,7 +5,7 @@
 namespace rocksbench::driver {
 
 RowMaker::RowMaker(const Settings& settings)
-    : pool_(MakeValuePool(0, settings.Number("compression_ratio"))) {}
+    : pool_(MakeValuePool(0, settings[flag::kCompressionRatio])) {}
 
 IndexScan::IndexScan(const Store& store, IndexId index, bool fill_cache)
     : first_(index), end_(index + 1), lower_bound_(first_.bytes()), upper_bound_(end_.bytes()) {
@@ -20,8 +20,8 @@ TenRows::TenRows(Worker& worker)
     : db_(worker.store.db()),
       family_(worker.store.families()[0]),
       options_(worker.store.config().read),
-      multiget_(worker.settings.Text("lookup_api") == "multiget") {
-  worker.shared.Note("lookup_api", worker.settings.Text("lookup_api"));
+      multiget_(worker.settings[flag::kLookupApi] == "multiget") {
+  worker.shared.Note("lookup_api", worker.settings[flag::kLookupApi]);
 }
 
 void TenRows::Fetch() {

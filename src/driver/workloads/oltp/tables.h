@@ -192,7 +192,7 @@ Benchmark Loading(const char* help) {
                 CheckRowCounts(shared.store, Schema::Tables(shared.settings));
               },
           .data_bytes = Schema::DataBytes,
-          .seconds = [](const Settings& settings) { return settings.Number("num") * 1e-6; }};
+          .seconds = [](const Settings& settings) { return settings[flag::kNum] * 1e-6; }};
 }
 
 template <class Schema>

@@ -26,16 +26,16 @@ struct Bank {
   explicit Bank(const Settings& settings) : rows(settings) {}
 
   static int64_t Branches(const Settings& settings) {
-    return std::max<int64_t>(1, settings.Int("num") / 100'000);
+    return std::max<int64_t>(1, settings[flag::kNum] / 100'000);
   }
   static int64_t Tellers(const Settings& settings) { return 10 * Branches(settings); }
   static std::vector<TableSize> Tables(const Settings& settings) {
-    return {{kAccounts, settings.Int("num")},
+    return {{kAccounts, settings[flag::kNum]},
             {kTellers, Tellers(settings)},
             {kBranches, Branches(settings)}};
   }
   static double DataBytes(const Settings& settings) {
-    return settings.Number("num") * (kBalanceBytes + 15);
+    return settings[flag::kNum] * (kBalanceBytes + 15);
   }
   rocksdb::Slice Row(IndexId /*table*/, int64_t number) {
     return rows.Make<kBalanceBytes>(Balance{0, number});
@@ -81,13 +81,13 @@ class BankClient {
   explicit BankClient(Worker& worker)
       : worker_(worker),
         ledger_(worker.shared.Get<Ledger>()),
-        accounts_(worker.settings, worker.settings.Int("num"), worker.seed),
+        accounts_(worker.settings, worker.settings[flag::kNum], worker.seed),
         random_(worker.seed + 2),
         tellers_(Bank::Tellers(worker.settings)),
         branches_(Bank::Branches(worker.settings)),
         next_history_(ledger_.history_end + worker.index),
         rows_(worker.settings) {
-    worker.shared.Note("concurrency_control", worker.settings.Text("concurrency_control"));
+    worker.shared.Note("concurrency_control", worker.settings[flag::kConcurrencyControl]);
   }
 
   ~BankClient() {
@@ -153,8 +153,8 @@ class BalanceReader {
   explicit BalanceReader(Worker& worker)
       : store_(worker.store),
         ledger_(worker.shared.Get<Ledger>()),
-        accounts_(worker.settings, worker.settings.Int("num"), worker.seed) {
-    worker.shared.Note("concurrency_control", worker.settings.Text("concurrency_control"));
+        accounts_(worker.settings, worker.settings[flag::kNum], worker.seed) {
+    worker.shared.Note("concurrency_control", worker.settings[flag::kConcurrencyControl]);
   }
 
   Outcome Step() {
@@ -217,7 +217,7 @@ std::vector<Benchmark> TpcbBenchmarks() {
        .data_bytes = Bank::DataBytes,
        .seconds =
            [](const Settings& settings) {
-             return LargerOfReadsAndWrites(settings) * settings.Number("threads") * 25e-6;
+             return LargerOfReadsAndWrites(settings) * settings[flag::kThreads] * 25e-6;
            }},
       {.info = {.name = "tpcbread",
                 .help = "Its read-only form: each transaction reads one account.",

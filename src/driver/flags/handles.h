@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace rocksbench::driver {
+
+struct FlagName {
+  std::string_view name;
+  // So that a handle can be the key of a TextMap.
+  operator std::string() const { return std::string(name); }  // NOLINT(google-explicit-constructor)
+};
+
+// Names a flag whose values are of type T.
+template <class T>
+struct Handle : FlagName {};
+
+// The flags that code reads. Each has a row of the same type in flag_table.cc.
+namespace flag {
+
+// Run
+inline constexpr Handle<std::string> kBenchmarks{{"benchmarks"}};
+inline constexpr Handle<std::string> kDb{{"db"}};
+inline constexpr Handle<std::string> kWalDir{{"wal_dir"}};
+inline constexpr Handle<bool> kUseExistingDb{{"use_existing_db"}};
+inline constexpr Handle<int64_t> kThreads{{"threads"}};
+inline constexpr Handle<double> kDuration{{"duration"}};
+inline constexpr Handle<int64_t> kReads{{"reads"}};
+inline constexpr Handle<int64_t> kWrites{{"writes"}};
+inline constexpr Handle<int64_t> kDeletes{{"deletes"}};
+inline constexpr Handle<int64_t> kSeed{{"seed"}};
+inline constexpr Handle<int64_t> kBatchSize{{"batch_size"}};
+inline constexpr Handle<int64_t> kSeekNexts{{"seek_nexts"}};
+inline constexpr Handle<bool> kReverseIterator{{"reverse_iterator"}};
+inline constexpr Handle<bool> kMultireadBatched{{"multiread_batched"}};
+inline constexpr Handle<int64_t> kReadwritepercent{{"readwritepercent"}};
+inline constexpr Handle<int64_t> kNumColumnFamilies{{"num_column_families"}};
+inline constexpr Handle<double> kExtraWork{{"extra_work"}};
+
+// Data
+inline constexpr Handle<int64_t> kNum{{"num"}};
+inline constexpr Handle<int64_t> kKeySize{{"key_size"}};
+inline constexpr Handle<int64_t> kValueSize{{"value_size"}};
+inline constexpr Handle<std::string> kValueSizeDistributionType{{"value_size_distribution_type"}};
+inline constexpr Handle<int64_t> kValueSizeMin{{"value_size_min"}};
+inline constexpr Handle<int64_t> kValueSizeMax{{"value_size_max"}};
+inline constexpr Handle<double> kCompressionRatio{{"compression_ratio"}};
+inline constexpr Handle<std::string> kKeyDistribution{{"key_distribution"}};
+inline constexpr Handle<double> kZipfExponent{{"zipf_exponent"}};
+inline constexpr Handle<double> kHotKeyFraction{{"hot_key_fraction"}};
+inline constexpr Handle<double> kHotOpFraction{{"hot_op_fraction"}};
+inline constexpr Handle<std::string> kKeySample{{"key_sample"}};
+
+// Application workloads
+inline constexpr Handle<int64_t> kReplacedRows{{"replaced_rows"}};
+inline constexpr Handle<int64_t> kSortBufferSize{{"sort_buffer_size"}};
+inline constexpr Handle<std::string> kLookupApi{{"lookup_api"}};
+inline constexpr Handle<double> kSnapshotHold{{"snapshot_hold"}};
+inline constexpr Handle<std::string> kConcurrencyControl{{"concurrency_control"}};
+
+// Pacing
+inline constexpr Handle<int64_t> kRate{{"rate"}};
+inline constexpr Handle<std::string> kArrivals{{"arrivals"}};
+inline constexpr Handle<int64_t> kBenchmarkReadRateLimit{{"benchmark_read_rate_limit"}};
+inline constexpr Handle<int64_t> kBenchmarkWriteRateLimit{{"benchmark_write_rate_limit"}};
+
+// Before and after
+inline constexpr Handle<bool> kWarmCache{{"warm_cache"}};
+inline constexpr Handle<double> kWarmup{{"warmup"}};
+inline constexpr Handle<bool> kPrivateCode{{"private_code"}};
+inline constexpr Handle<bool> kEvictPageCache{{"evict_page_cache"}};
+inline constexpr Handle<bool> kSettleAfter{{"settle_after"}};
+inline constexpr Handle<double> kWaitTimeout{{"wait_timeout"}};
+
+// Output
+inline constexpr Handle<std::string> kJson{{"json"}};
+inline constexpr Handle<bool> kHistogram{{"histogram"}};
+inline constexpr Handle<bool> kStatistics{{"statistics"}};
+inline constexpr Handle<double> kStatsIntervalSeconds{{"stats_interval_seconds"}};
+inline constexpr Handle<int64_t> kStatsPerInterval{{"stats_per_interval"}};
+inline constexpr Handle<double> kReportIntervalSeconds{{"report_interval_seconds"}};
+inline constexpr Handle<std::string> kReportFile{{"report_file"}};
+inline constexpr Handle<std::string> kPerfControl{{"perf_control"}};
+
+// Each call
+inline constexpr Handle<bool> kSync{{"sync"}};
+inline constexpr Handle<bool> kDisableWal{{"disable_wal"}};
+inline constexpr Handle<bool> kVerifyChecksum{{"verify_checksum"}};
+inline constexpr Handle<bool> kAsyncIo{{"async_io"}};
+
+// Block cache
+inline constexpr Handle<std::string> kCacheType{{"cache_type"}};
+inline constexpr Handle<int64_t> kCacheSize{{"cache_size"}};
+inline constexpr Handle<int64_t> kCacheNumshardbits{{"cache_numshardbits"}};
+inline constexpr Handle<double> kCacheHighPriPoolRatio{{"cache_high_pri_pool_ratio"}};
+inline constexpr Handle<double> kCacheLowPriPoolRatio{{"cache_low_pri_pool_ratio"}};
+
+// Table files
+inline constexpr Handle<int64_t> kBlockSize{{"block_size"}};
+inline constexpr Handle<double> kBloomBits{{"bloom_bits"}};
+inline constexpr Handle<bool> kPartitionIndexAndFilters{{"partition_index_and_filters"}};
+inline constexpr Handle<std::string> kCompressionPerLevel{{"compression_per_level"}};
+inline constexpr Handle<int64_t> kMinLevelToCompress{{"min_level_to_compress"}};
+
+// Blob files
+inline constexpr Handle<bool> kUseBlobCache{{"use_blob_cache"}};
+inline constexpr Handle<bool> kUseSharedBlockAndBlobCache{{"use_shared_block_and_blob_cache"}};
+inline constexpr Handle<int64_t> kBlobCacheSize{{"blob_cache_size"}};
+inline constexpr Handle<int64_t> kBlobCacheNumshardbits{{"blob_cache_numshardbits"}};
+
+// Other options
+inline constexpr Handle<std::string> kOptionsFile{{"options_file"}};
+inline constexpr Handle<std::string> kOptions{{"options"}};
+
+}  // namespace flag
+}  // namespace rocksbench::driver
