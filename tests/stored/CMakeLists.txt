@@ -1,0 +1,2 @@
+rocksbench_tests(stored rocksbench_study)
+add_dependencies(stored_test rocksbench)
