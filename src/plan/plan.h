@@ -67,7 +67,9 @@ struct Plan {
 class Catalog {
  public:
   virtual ~Catalog() = default;
-  virtual std::vector<std::string> Releases() = 0;  // The built-in one first.
+  virtual std::vector<std::string> Releases() = 0;  // The default first.
+  // A hash of the release's driver and library.
+  virtual std::string BuildId(const std::string& release) = 0;
   virtual const Description& Describe(const std::string& release) = 0;
   virtual std::vector<Assessment> Assess(const std::string& release,
                                          const std::vector<Invocation>& invocations) = 0;

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "os/process.h"
+#include "releases/build_id.h"
 
 namespace rocksbench {
 namespace {
@@ -50,6 +51,11 @@ std::vector<std::string> DriverCatalog::Releases() {
 
 const std::string& DriverCatalog::DriverOf(const std::string& release) const {
   return std::ranges::find(releases_, release, &Release::name)->driver;
+}
+
+std::string DriverCatalog::BuildId(const std::string& release) {
+  if (!build_ids_.contains(release)) build_ids_[release] = BuildIdOf(DriverOf(release));
+  return build_ids_.at(release);
 }
 
 const Description& DriverCatalog::Describe(const std::string& release) {

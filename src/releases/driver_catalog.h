@@ -9,6 +9,7 @@ namespace rocksbench {
 class DriverCatalog : public Catalog {
  public:
   std::vector<std::string> Releases() override;
+  std::string BuildId(const std::string& release) override;
   const Description& Describe(const std::string& release) override;
   std::vector<Assessment> Assess(const std::string& release,
                                  const std::vector<Invocation>& invocations) override;
@@ -19,6 +20,7 @@ class DriverCatalog : public Catalog {
  private:
   std::vector<Release> releases_ = ListReleases();
   std::map<std::string, Description> descriptions_;
+  TextMap build_ids_;
 };
 
 // Throws RunError unless `version` is this program's.

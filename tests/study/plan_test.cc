@@ -19,6 +19,7 @@ using testing::ElementsAre;
 class TwinCatalog : public Catalog {
  public:
   std::vector<std::string> Releases() override { return {"old", "new"}; }
+  std::string BuildId(const std::string& release) override { return release; }
   const Description& Describe(const std::string& /*release*/) override {
     static const Description description =
         Json::parse(Execute({Program("rocksbench-driver"), "--describe"}).out);
