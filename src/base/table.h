@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/enums.h"
+
 namespace rocksbench {
 
 // Appends `text` to `out`, with U+FFFD for each sequence that is not UTF-8.
@@ -34,6 +36,7 @@ class TableWriter {
       Integer(static_cast<int64_t>(number));
     }
   }
+  void Cell(Worded auto value) { Cell(WordOf(value)); }
   void Cell(std::nullopt_t) { StartCell(); }
   template <class T>
   void Cell(const std::optional<T>& value) {

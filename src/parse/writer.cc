@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/json_writer.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "parse/json_text.h"
 #include "parse/tidy_rows.h"
 
 namespace rocksbench {

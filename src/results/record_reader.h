@@ -6,38 +6,38 @@
 #include <vector>
 
 #include "base/error.h"
-#include "base/fields.h"
+#include "base/json_reader.h"
 #include "base/text.h"
 
-// Reads stored records by their field lists, as records/json.h does, but fast enough for folders of
-// 100,000 results. A field of the wrong type throws simdjson_error; one that is absent or null
-// keeps its default.
+// Stored records are parsed by simdjson, which is fast enough for folders of 100,000 results.
 namespace rocksbench {
+
+// For ReadJson. Throws simdjson_error.
+class StoredJsonView {
+ public:
+  explicit StoredJsonView(simdjson::dom::element json) : json_(json) {}
+
+  bool IsNull() const { return json_.is_null(); }
+  size_t Size() const { return simdjson::dom::array(json_).size(); }
+  template <class T>
+  T As() const {
+    return T(json_);
+  }
+  void ForEachMember(const auto& visit) const {
+    for (const auto [key, item] : simdjson::dom::object(json_)) visit(key, StoredJsonView(item));
+  }
+  void ForEachItem(const auto& visit) const {
+    for (const auto item : simdjson::dom::array(json_)) visit(StoredJsonView(item));
+  }
+  [[noreturn]] static void Refuse() { throw simdjson::simdjson_error(simdjson::INCORRECT_TYPE); }
+
+ private:
+  simdjson::dom::element json_;
+};
 
 template <class T>
 void ReadJsonInto(simdjson::dom::element json, T& value) {
-  if (json.is_null()) return;
-  if constexpr (Record<T>) {
-    for (const simdjson::dom::key_value_pair field : simdjson::dom::object(json)) {
-      ForEachField(value, [&](std::string_view name, auto& member) {
-        if (name == field.key) ReadJsonInto(field.value, member);
-      });
-    }
-  } else if constexpr (std::is_arithmetic_v<T>) {
-    value = T(json);
-  } else if constexpr (std::is_same_v<T, std::string>) {
-    value = std::string_view(json);
-  } else if constexpr (requires { value.has_value(); }) {
-    ReadJsonInto(json, value.emplace());
-  } else if constexpr (requires { typename T::mapped_type; }) {
-    for (const auto [key, item] : simdjson::dom::object(json)) {
-      ReadJsonInto(item, value[std::string(key)]);
-    }
-  } else {
-    const simdjson::dom::array items(json);
-    value.reserve(items.size());
-    for (const simdjson::dom::element item : items) ReadJsonInto(item, value.emplace_back());
-  }
+  ReadJson(StoredJsonView(json), value);
 }
 
 // Throws InputError for a record that a later rocksbench wrote.

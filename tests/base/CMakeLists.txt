@@ -1,1 +1,1 @@
-rocksbench_tests(base)
+rocksbench_tests(base rocksbench_results rocksbench_os)

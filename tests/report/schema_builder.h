@@ -66,6 +66,8 @@ class SchemaBuilder {
         definitions_[name] = object;
       }
       return {{"$ref", "#/definitions/" + name}};
+    } else if constexpr (Worded<T>) {
+      return {{"enum", Words<T>()}};
     } else if constexpr (std::is_same_v<T, bool>) {
       return {{"type", "boolean"}};
     } else if constexpr (std::is_arithmetic_v<T>) {

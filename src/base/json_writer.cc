@@ -1,4 +1,4 @@
-#include "parse/json_text.h"
+#include "base/json_writer.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include "base/json.h"
 #include "base/table.h"
 
-namespace rocksbench::parse {
+namespace rocksbench {
 
-void AppendJson(std::string& out, std::string_view text) {
+void AppendJsonText(std::string& out, std::string_view text) {
   const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   if (std::ranges::all_of(text, plain)) {
     out += '"';
@@ -19,7 +19,7 @@ void AppendJson(std::string& out, std::string_view text) {
   }
 }
 
-void AppendJson(std::string& out, double number) {
+void AppendJsonNumber(std::string& out, double number) {
   if (!std::isfinite(number)) return AppendJson(out, Real());
   const size_t start = out.size();
   AppendNumber(out, number);
@@ -28,4 +28,4 @@ void AppendJson(std::string& out, double number) {
     out += ".0";
 }
 
-}  // namespace rocksbench::parse
+}  // namespace rocksbench
