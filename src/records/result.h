@@ -4,6 +4,7 @@
 
 #include "base/fields.h"
 #include "records/lsm.h"
+#include "records/steady.h"
 #include "records/warning.h"
 
 namespace rocksbench {
@@ -81,12 +82,13 @@ struct Result {
   std::optional<LsmStats> lsm;
   std::optional<ReadStats> reads;
   std::optional<ProcessStats> process;
+  std::optional<SteadyEvidence> steady;    // Empty where no steady state was sought.
   std::map<std::string, double> counters;  // A workload's own totals, such as "retries".
   TextMap details;                         // How it ran, such as the MultiGet API.
   std::vector<Warning> warnings;
   ROCKSBENCH_FIELDS(benchmark, valid, threads, ops, calls, found, bytes, seconds, ops_per_sec,
                     thread_ns_per_op, cpu_ns_per_op, drift, latency_ns, rate, writer, lsm, reads,
-                    process, counters, details, warnings)
+                    process, steady, counters, details, warnings)
 };
 
 // A stretch of one benchmark.
@@ -102,8 +104,13 @@ struct TimelinePoint {
   Real stall_seconds;
   Count flushes;  // Jobs that finished in the stretch.
   Count compactions;
+  Phase phase = Phase::kMeasured;  // In a sampled stretch, rates and latencies are its windows'.
+  Count l0_files;                  // The tree at the stretch's end.
+  Count debt_bytes;
+  std::vector<int64_t> level_bytes;  // From L0 down.
   ROCKSBENCH_FIELDS(benchmark, end_seconds, seconds, ops, ops_per_sec, writer_ops, p50_ns, p99_ns,
-                    p999_ns, stall_seconds, flushes, compactions)
+                    p999_ns, stall_seconds, flushes, compactions, phase, l0_files, debt_bytes,
+                    level_bytes)
 };
 
 }  // namespace rocksbench

@@ -14,7 +14,9 @@ struct Arm {
   TextMap flags;        // Only the arm's own.
   TextMap env;
   std::vector<std::string> wrapper;
-  ROCKSBENCH_FIELDS(name, release, flags, env, wrapper)
+  std::string build;  // A hash of the release's driver and library.
+  std::string id;     // A hash of all that it runs, whatever its name.
+  ROCKSBENCH_FIELDS(name, release, flags, env, wrapper, build, id)
 };
 
 // A setting under which the whole comparison is repeated. A study without any has one, named "".
@@ -49,9 +51,17 @@ struct Manifest {
   int64_t shard = 1;  // It holds the trials whose number modulo `shards` is shard - 1.
   int64_t shards = 1;
   std::vector<std::string> tables;  // Of kExtraTables, to show in full.
+  Regime regime = Regime::kSettled;
+  std::vector<std::string> db_bench_command;  // The words after "--", where one was pasted.
+  std::vector<Warning> warnings;              // Found while planning.
   ROCKSBENCH_FIELDS(title, plan_id, command, started, machine, steps, conditions, arms, metric,
-                    threshold, shard, shards, tables)
+                    threshold, shard, shards, tables, regime, db_bench_command, warnings)
 };
+
+enum class Schedule { kTurns, kWhole };
+inline constexpr auto WordsOf(Schedule) {
+  return std::array<std::string_view, 2>{"turns", "whole"};
+}
 
 // One arm's share of one trial.
 struct Measurement {
@@ -59,20 +69,26 @@ struct Measurement {
   std::string step, condition, arm;
   int64_t trial = 0;
   std::string host;
-  std::string schedule;         // "turns" or "whole"
-  std::string schedule_reason;  // Why it ran whole: "it waits on storage".
-  double wall_seconds = 0;      // What it cost the run, with warming and any load for this trial.
-  Real other_cpu_cores;         // CPU that other processes used while it was timed.
+  std::optional<Schedule> schedule;  // Empty where another program measured it.
+  std::string schedule_reason;       // Why it ran whole: "it waits on storage".
+  double wall_seconds = 0;  // What it cost the run, with warming and any load for this trial.
+  Real other_cpu_cores;     // CPU that other processes used while it was timed.
   std::optional<Result> result;
   std::optional<std::string> error;  // Set instead of the result when the arm failed.
+  // Shared by the arms that ran together, and by no others. Empty in the oldest folders.
+  std::string attempt;
+  std::string time;  // When the attempt began, in UTC: 2024-01-05T10:00:00Z.
+  Regime regime = Regime::kSettled;
+  // Flags that the user set or swept, and that neither this process nor its load had a use for.
+  std::vector<std::string> ignored_flags;
   ROCKSBENCH_FIELDS(step, condition, arm, trial, host, schedule, schedule_reason, wall_seconds,
-                    other_cpu_cores, result, error)
+                    other_cpu_cores, result, error, attempt, time, regime, ignored_flags)
 };
 
 // Time that a run spent outside its trials.
 struct Overhead {
   static constexpr std::string_view kType = "overhead";
-  std::string activity;  // "load" or "profile"
+  std::string activity;  // "load", "ageing" or "profile"
   double wall_seconds = 0;
   ROCKSBENCH_FIELDS(activity, wall_seconds)
 };
@@ -87,9 +103,21 @@ struct CellDetail {
   ROCKSBENCH_FIELDS(step, condition, arm, flags, context, intervals)
 };
 
+// One point of a trial's timeline, stored as it happens. Ageing is stored under the first step and
+// arm that needed it.
+struct TimelineEntry {
+  static constexpr std::string_view kType = "timeline";
+  std::string step, condition, arm;
+  int64_t trial = 0;
+  std::string attempt;
+  TimelinePoint point;  // Its times run from the start of the ageing, or of the trial's lead-in.
+  ROCKSBENCH_FIELDS(step, condition, arm, trial, attempt, point)
+};
+
 // The files of a result folder.
 inline constexpr std::string_view kManifestFile = "plan.json";     // A Manifest.
 inline constexpr std::string_view kResultsFile = "results.jsonl";  // Measurements and Overheads.
 inline constexpr std::string_view kDetailsFile = "details.jsonl";  // CellDetails; the last counts.
+inline constexpr std::string_view kTimelineFile = "timeline.jsonl";  // TimelineEntries.
 
 }  // namespace rocksbench

@@ -20,8 +20,7 @@ Json CellAsJson(const Comparison& comparison, const Cell& cell) {
   ForEachField(cell,
                [&](std::string_view name, const auto& member) { AppendField(json, name, member); });
   const Measurement* last = cell.measurements.empty() ? nullptr : cell.measurements.back();
-  AppendField(json, "schedule",
-              last != nullptr && !last->schedule.empty() ? Json(last->schedule) : Json());
+  AppendField(json, "schedule", last != nullptr ? Json(last->schedule) : Json());
   AppendField(json, "also_differs", AlsoDiffers(comparison.cells.front(), cell));
   for (const Figure& figure : Figures())
     AppendField(json, figure.name, MeanOver(cell, figure.read));

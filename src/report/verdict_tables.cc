@@ -40,11 +40,11 @@ std::string HowItRan(const Comparison& comparison) {
   for (const Cell& cell : comparison.cells) {
     if (cell.trials > 0) trials.insert(cell.trials);
     for (const Measurement* measurement : cell.measurements) {
-      if (measurement->schedule.empty()) continue;
+      if (!measurement->schedule) continue;
       const std::string& reason = measurement->schedule_reason;
-      ways.insert(measurement->schedule == "turns" ? "in turns"
-                  : !reason.empty()                ? "run whole: " + reason
-                                                   : "run whole");
+      ways.insert(measurement->schedule == Schedule::kTurns ? "in turns"
+                  : !reason.empty()                         ? "run whole: " + reason
+                                                            : "run whole");
     }
   }
   if (trials.empty() || ways.empty()) return "";

@@ -134,7 +134,7 @@ Measurement BlankMeasurement(const Trial& trial, size_t arm) {
           .arm = trial.plan.manifest.arms[arm].name,
           .trial = trial.number,
           .host = trial.plan.manifest.machine.host,
-          .schedule = trial.subject.takes_turns ? "turns" : "whole",
+          .schedule = trial.subject.takes_turns ? Schedule::kTurns : Schedule::kWhole,
           .schedule_reason = trial.subject.why_no_turns};
 }
 

@@ -24,12 +24,13 @@ inline void AddTrials(RunData& run, const std::string& step, const std::string& 
   if (std::find(steps.begin(), steps.end(), step) == steps.end()) steps.push_back(step);
   int64_t trial = 0;
   for (const double rate : rates) {
-    Measurement& measurement = run.measurements.emplace_back(Measurement{.step = step,
-                                                                         .arm = arm,
-                                                                         .trial = trial++,
-                                                                         .host = "host",
-                                                                         .schedule = "turns",
-                                                                         .wall_seconds = 2});
+    Measurement& measurement =
+        run.measurements.emplace_back(Measurement{.step = step,
+                                                  .arm = arm,
+                                                  .trial = trial++,
+                                                  .host = "host",
+                                                  .schedule = Schedule::kTurns,
+                                                  .wall_seconds = 2});
     measurement.result = Result{.benchmark = step,
                                 .threads = 1,
                                 .ops = static_cast<int64_t>(rate),

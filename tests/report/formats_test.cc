@@ -38,7 +38,7 @@ TEST(Text, ShowsEachFigureAndEndsWithTheAnswer) {
 TEST(Text, NamesTheScheduleAndItsReason) {
   EXPECT_THAT(Output(PairOf({1}, {1},
                             [](Measurement& m, Result&) {
-                              m.schedule = "whole";
+                              m.schedule = Schedule::kWhole;
                               m.schedule_reason = "it waits on storage";
                             })),
               HasSubstr("1 trial run whole: it waits on storage"));

@@ -14,8 +14,8 @@ class SchemaBuilder {
  public:
   static Json Build() {
     SchemaBuilder builder;
-    builder
-        .AddStored<Context, TimelinePoint, Manifest, Measurement, Overhead, CellDetail, Profile>();
+    builder.AddStored<Context, TimelinePoint, Manifest, Measurement, Overhead, CellDetail,
+                      TimelineEntry, Profile>();
     builder.AddParsed<ParseWarning>("warning");
     builder.AddParsed<ParsedOption>("option");
     builder.AddParsed<CompactionStats>("compaction_stats");

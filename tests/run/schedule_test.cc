@@ -73,7 +73,7 @@ TEST_F(Fake, ArmsAreAllWarmBeforeTheyTakeShuffledTurns) {
   }
   EXPECT_GT(distinct.size(), 2);
   EXPECT_EQ(Log("run")[0].argument, "0.05");
-  EXPECT_EQ(Stored().measurements[0].schedule, "turns");
+  EXPECT_EQ(Stored().measurements[0].schedule, Schedule::kTurns);
   EXPECT_EQ(report["cells"][2]["verdict"], "slower");
   EXPECT_NEAR(report["cells"][2]["ratio"].get<double>(), 0.9, 0.01);
 }
@@ -182,7 +182,7 @@ TEST_F(Fake, TheWholeScheduleRunsOneArmAtATime) {
   Measure("s.toml --trials 2 --schedule whole");
   EXPECT_THAT(Verbs(), testing::MatchesRegex("(sowrf){6}"));
   EXPECT_EQ(Log("run")[0].argument, "0");
-  EXPECT_EQ(Stored().measurements[0].schedule, "whole");
+  EXPECT_EQ(Stored().measurements[0].schedule, Schedule::kWhole);
 }
 
 TEST_F(Fake, TrialsEndOnceTheIntervalsAreNarrow) {
