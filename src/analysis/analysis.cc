@@ -1,5 +1,7 @@
 #include "analysis/analysis.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -7,7 +9,6 @@
 #include "analysis/idle_options.h"
 #include "analysis/warnings.h"
 #include "analysis/wording.h"
-#include "base/error.h"
 
 namespace rocksbench {
 namespace {
@@ -79,18 +80,40 @@ void EstimateResolution(const Comparison& comparison, std::vector<Resolution>& r
 
 std::vector<std::string> StepsWithoutResults(const Analysis& analysis) {
   std::set<std::string_view> measured;
-  for (const Comparison& comparison : analysis.comparisons) measured.insert(comparison.step);
+  for (const Comparison& comparison : analysis.comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      if (!cell.measurements.empty()) measured.insert(comparison.step);
+    }
+  }
   std::vector<std::string> missing;
   std::ranges::copy_if(analysis.plan.steps, std::back_inserter(missing),
                        [&](const std::string& step) { return !measured.contains(step); });
   return missing;
 }
 
+std::string DoubtfulVerdicts(const Analysis& analysis) {
+  std::vector<std::string> places;
+  for (const Comparison& comparison : analysis.comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      const bool changed = cell.verdict == Verdict::kFaster || cell.verdict == Verdict::kSlower;
+      if (changed && !IsBeyondChance(cell, analysis.intervals))
+        places.push_back(cell.arm + " in " + comparison.Name());
+    }
+  }
+  if (places.empty()) return "";
+  return fmt::format(
+      "Noise alone makes one comparison in 20 look like a change, and this report has {}. Among "
+      "so many, the change of {} could be luck, so --fail-on does not count it. Run again to be "
+      "sure.",
+      analysis.intervals, ListOf(places));
+}
+
 }  // namespace
 
 Analysis Analyse(const RunData& run) {
-  constexpr int64_t kManyIntervals = 5;
-  Analysis analysis{.plan = run.manifest, .warnings = run.warnings, .comparisons = Compare(run)};
+  Analysis analysis{
+      .plan = run.manifest, .warnings = run.manifest.warnings, .comparisons = Compare(run)};
+  std::ranges::copy(run.warnings, std::back_inserter(analysis.warnings));
   std::set<std::string> hosts;
   for (const Measurement& measurement : run.measurements) {
     analysis.seconds.total += measurement.wall_seconds;
@@ -115,35 +138,11 @@ Analysis Analyse(const RunData& run) {
   if (const auto missing = StepsWithoutResults(analysis); !missing.empty()) {
     analysis.notes.push_back("There are no results yet for " + ListOf(missing) + ".");
   }
-  if (analysis.intervals >= kManyIntervals) {
-    analysis.notes.push_back(fmt::format(
-        "Of {} intervals, about {:.1f} would exclude 1 by chance if nothing differed. Repeat the "
-        "run before trusting a lone surprise.",
-        analysis.intervals, analysis.expected_false_alarms));
+  if (std::string note = DoubtfulVerdicts(analysis); !note.empty()) {
+    analysis.notes.push_back(std::move(note));
   }
   SummariseProfiles(analysis);
   return analysis;
-}
-
-void FailOnSlower(const RunData& run) {
-  std::vector<std::string> slower, unknown;
-  bool judged = false;
-  for (const Comparison& comparison : Compare(run)) {
-    for (const Cell& cell : comparison.cells) {
-      const std::string place = cell.arm + " in " + comparison.Name();
-      if (cell.verdict == kSlower) slower.push_back(place);
-      if (cell.trials == cell.invalid_trials) unknown.push_back(place);
-      judged |= cell.ratio_low.has_value();
-    }
-  }
-  if (!slower.empty()) throw ErrorWithStatus<3>("slower than the baseline: {}", ListOf(slower));
-  if (!unknown.empty()) {
-    throw RunError("--fail-on cannot tell, as there is no valid result for {}", ListOf(unknown));
-  }
-  if (!judged) {
-    throw RunError("--fail-on cannot tell: it needs two arms that have {} in two trials or more",
-                   run.manifest.metric);
-  }
 }
 
 }  // namespace rocksbench

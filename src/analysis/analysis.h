@@ -2,6 +2,7 @@
 
 #include "analysis/compare.h"
 #include "analysis/differences.h"
+#include "analysis/gate.h"
 #include "analysis/profiles.h"
 
 namespace rocksbench {
@@ -56,9 +57,5 @@ struct Analysis {
 };
 
 Analysis Analyse(const RunData& run);
-
-// For --fail-on slower. Throws Error with status 3 when an arm is slower, and RunError when a
-// failed or invalid arm, or a run with nothing to compare, leaves that unknown.
-void FailOnSlower(const RunData& run);
 
 }  // namespace rocksbench

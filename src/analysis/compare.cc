@@ -4,33 +4,18 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "analysis/figures.h"
+#include "analysis/cell_figures.h"
+#include "analysis/idle_options.h"
+#include "analysis/steadiness.h"
 #include "base/error.h"
-#include "base/text.h"
 
 namespace rocksbench {
 namespace {
 
-constexpr Metric kMetrics[] = {
-    {"ops_per_sec", "throughput", "ops_per_sec", true},
-    {"p50", "p50 latency", "p50_ns", false},
-    {"p99", "p99 latency", "p99_ns", false},
-    {"cpu", "CPU for each operation", "cpu_ns_per_op", false},
-    {"w_amp", "write amplification", "w_amp", false},
-};
-
-// Empty unless it may enter a ratio.
-Real JudgedValue(const Measurement& measurement, const Figure& figure) {
-  if (!measurement.result || !measurement.result->valid) return {};
-  const Real value = figure.read(*measurement.result);
-  return value && *value > 0 && std::isfinite(*value) ? value : Real();
-}
-
 std::vector<double> JudgedValues(const Cell& cell, const Metric& metric) {
-  const Figure& figure = FindFigure(metric.figure);
   std::vector<double> values;
   for (const Measurement* measurement : cell.measurements) {
-    if (const Real value = JudgedValue(*measurement, figure)) values.push_back(*value);
+    if (const Real value = JudgedValue(*measurement, metric)) values.push_back(*value);
   }
   return values;
 }
@@ -45,6 +30,9 @@ void SummariseTrials(Cell& cell, const Metric& metric) {
       cell.error = measurement->error.value_or("it gave no result");
     }
   }
+  if (!cell.measurements.empty()) cell.regime = cell.measurements.back()->regime;
+  cell.evidence = EvidenceOf(cell);
+  if (cell.evidence) cell.steady = cell.evidence->reached;
   const Estimate own = EstimateMean(JudgedValues(cell, metric));
   cell.value = own.mean;
   cell.value_half_width = own.half_width;
@@ -61,18 +49,27 @@ void EstimateCostToResolve(Cell& cell, double threshold, double seconds_per_tria
   cell.more_seconds = *cell.more_trials * seconds_per_trial;
 }
 
+std::optional<std::string> WhyWithheld(const Manifest& manifest, const Comparison& comparison,
+                                       size_t arm) {
+  if (comparison.cells.front().steady == false || comparison.cells[arm].steady == false)
+    return "no steady state was reached";
+  return WhyArmWasIdle(manifest, comparison, arm);
+}
+
 void JudgeArms(Comparison& comparison, const Manifest& manifest) {
   const Metric& metric = FindMetric(manifest.metric);
   for (Cell& cell : comparison.cells) {
+    cell.regime = manifest.regime;
     SummariseTrials(cell, metric);
     for (const Measurement* measurement : cell.measurements) {
       comparison.seconds_per_trial += measurement->wall_seconds / cell.measurements.size();
     }
   }
   Cell& baseline = comparison.cells.front();
-  if (baseline.trials > baseline.invalid_trials) baseline.verdict = kBaseline;
+  if (baseline.trials > baseline.invalid_trials) baseline.verdict = Verdict::kBaseline;
   if (baseline.value) baseline.ratio = 1;
-  for (Cell& cell : std::span(comparison.cells).subspan(1)) {
+  for (size_t arm = 1; arm < comparison.cells.size(); ++arm) {
+    Cell& cell = comparison.cells[arm];
     std::vector<double> logs;
     for (const auto& [host, some] : LogRatiosByHost(baseline, cell, metric)) {
       logs.insert(logs.end(), some.begin(), some.end());
@@ -85,8 +82,10 @@ void JudgeArms(Comparison& comparison, const Manifest& manifest) {
       cell.ratio_low = *cell.ratio / std::exp(*half_width);
       cell.ratio_high = *cell.ratio * std::exp(*half_width);
     }
-    cell.verdict = Judge(cell.log_ratio, metric, manifest.threshold);
-    if (cell.verdict == kUnresolved) {
+    cell.withheld = WhyWithheld(manifest, comparison, arm);
+    cell.verdict =
+        cell.withheld ? Verdict::kUnresolved : Judge(cell.log_ratio, metric, manifest.threshold);
+    if (cell.verdict == Verdict::kUnresolved && !cell.withheld) {
       EstimateCostToResolve(cell, manifest.threshold, comparison.seconds_per_trial);
     }
   }
@@ -120,7 +119,9 @@ class CellGrid {
   std::vector<Comparison> JudgeAll() && {
     std::vector<Comparison> judged;
     for (auto& [position, comparison] : comparisons_) {
-      const auto ran = [](const Cell& cell) { return !cell.measurements.empty(); };
+      const auto ran = [](const Cell& cell) {
+        return !cell.measurements.empty() || !cell.timeline.empty();
+      };
       if (std::ranges::none_of(comparison.cells, ran)) continue;
       JudgeArms(judged.emplace_back(std::move(comparison)), manifest_);
     }
@@ -146,54 +147,37 @@ class CellGrid {
 
 }  // namespace
 
-const std::vector<std::string>& MetricNames() {
-  static const std::vector<std::string> names = [] {
-    std::vector<std::string> all;
-    for (const Metric& metric : kMetrics) all.emplace_back(metric.name);
-    return all;
-  }();
-  return names;
-}
-
-const Metric& FindMetric(std::string_view name) {
-  RequireKnown("metric", name, MetricNames());
-  return *std::ranges::find(kMetrics, name, &Metric::name);
-}
-
-std::string_view Judge(const Estimate& log_ratio, const Metric& metric, double threshold) {
-  if (!log_ratio.half_width) return kUnresolved;
-  const double mean = *log_ratio.mean, half_width = *log_ratio.half_width;
-  // A ratio that is exactly on the threshold must not fall short of it by rounding.
-  constexpr double kRounding = 1e-12;
-  if (std::abs(mean) > half_width) {
-    const bool better = (mean > 0) == metric.higher_is_better;
-    if (std::abs(std::expm1(mean)) + kRounding >= threshold) return better ? kFaster : kSlower;
-    return better ? kSlightlyFaster : kSlightlySlower;
-  }
-  const bool narrow =
-      std::expm1(mean + half_width) <= threshold && std::expm1(mean - half_width) >= -threshold;
-  return narrow ? kSame : kUnresolved;
+Real JudgedValue(const Measurement& measurement, const Metric& metric) {
+  if (!measurement.result || !measurement.result->valid) return {};
+  const Real value = InfoOf(metric.figure).read(*measurement.result);
+  return value && *value > 0 && std::isfinite(*value) ? value : Real();
 }
 
 std::vector<Comparison> Compare(const RunData& run) {
   CellGrid grid(run.manifest);
   for (const Measurement& item : run.measurements) grid.CellOf(item).measurements.push_back(&item);
-  for (const CellDetail& detail : run.details) grid.CellOf(detail).detail = &detail;
+  for (const TimelineEntry& entry : run.timeline)
+    grid.CellOf(entry).timeline.push_back(&entry.point);
+  for (const CellDetail& detail : run.details) {
+    Cell& cell = grid.CellOf(detail);
+    cell.detail = &detail;
+    if (!cell.timeline.empty()) continue;
+    for (const TimelinePoint& point : detail.intervals) cell.timeline.push_back(&point);
+  }
   for (const Profile& profile : run.profiles) grid.CellOf(profile).profile = &profile;
   return std::move(grid).JudgeAll();
 }
 
 std::map<std::string, std::vector<double>> LogRatiosByHost(const Cell& baseline, const Cell& arm,
                                                            const Metric& metric) {
-  const Figure& figure = FindFigure(metric.figure);
   std::map<std::string, std::vector<double>> logs;
   for (const Measurement* own : arm.measurements) {
-    const auto base =
-        std::ranges::lower_bound(baseline.measurements, own->trial, {}, &Measurement::trial);
-    if (base == baseline.measurements.end()) break;
-    if ((*base)->trial != own->trial || (*base)->host != own->host) continue;
-    const Real over = JudgedValue(*own, figure), under = JudgedValue(**base, figure);
-    if (over && under) logs[own->host].push_back(std::log(*over / *under));
+    for (const Measurement* base :
+         std::ranges::equal_range(baseline.measurements, own->trial, {}, &Measurement::trial)) {
+      if (base->attempt != own->attempt || base->host != own->host) continue;
+      const Real over = JudgedValue(*own, metric), under = JudgedValue(*base, metric);
+      if (over && under) logs[own->host].push_back(std::log(*over / *under));
+    }
   }
   return logs;
 }

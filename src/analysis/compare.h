@@ -1,32 +1,14 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "analysis/statistics.h"
+#include "analysis/verdict.h"
 #include "records/run_data.h"
 
 namespace rocksbench {
 
-// What a verdict can judge.
-struct Metric {
-  std::string_view name;
-  std::string_view label;   // For a sentence: "p99 latency".
-  std::string_view figure;  // Its name in analysis/figures.h.
-  bool higher_is_better;
-};
-
-const std::vector<std::string>& MetricNames();
-// Throws InputError for an unknown name.
-const Metric& FindMetric(std::string_view name);
-
-inline constexpr std::string_view kBaseline = "baseline", kFaster = "faster", kSlower = "slower",
-                                  kSlightlyFaster = "slightly faster",
-                                  kSlightlySlower = "slightly slower", kSame = "same",
-                                  kUnresolved = "unresolved";
-
-// `log_ratio` is of the arm over the baseline, and has a mean.
-std::string_view Judge(const Estimate& log_ratio, const Metric& metric, double threshold);
+// The metric in one measurement. Empty unless it may enter a ratio.
+Real JudgedValue(const Measurement& measurement, const Metric& metric);
 
 // One arm in one step and condition. It points into the RunData that it was made from.
 struct Cell {
@@ -38,16 +20,23 @@ struct Cell {
   Real value;         // The metric's mean over the valid trials, and its interval.
   Real value_half_width;
   Real ratio, ratio_low, ratio_high;  // This arm's metric over the baseline's.
-  std::optional<std::string> verdict;
+  std::optional<Verdict> verdict;
+  // Why the verdict is unresolved whatever the interval, so that more trials would not help.
+  std::optional<std::string> withheld;
   Count more_trials;  // What would probably resolve an unresolved verdict.
   Real more_seconds;
   std::optional<std::string> error;  // From the first trial that failed.
+  Regime regime = Regime::kSettled;
+  std::optional<bool> steady;  // Whether every trial was. Empty where none sought a steady state.
+  // Jobs and cycles are summed over the trials; turnovers and the time needed are the most of any.
+  std::optional<SteadyEvidence> evidence;
   ROCKSBENCH_FIELDS(step, condition, arm, trials, invalid_trials, failed_trials, pairs, value,
                     value_half_width, ratio, ratio_low, ratio_high, verdict, more_trials,
-                    more_seconds, error)
+                    more_seconds, error, withheld, regime, steady, evidence)
 
   Estimate log_ratio;
   std::vector<const Measurement*> measurements;  // By trial.
+  std::vector<const TimelinePoint*> timeline;    // Its ageing and its trials, in order.
   const CellDetail* detail = nullptr;
   const Profile* profile = nullptr;
 };
@@ -61,11 +50,11 @@ struct Comparison {
   std::string Name() const { return CaseName(step, condition); }
 };
 
-// Every step and condition that has a measurement, in the plan's order. Throws InputError for a
-// measurement that the plan does not name.
+// Every step and condition that has a measurement or a timeline, in the plan's order. Throws
+// InputError for a measurement that the plan does not name.
 std::vector<Comparison> Compare(const RunData& run);
 
-// The logarithm of arm over baseline in each trial that has both, by the host that ran it.
+// The logarithm of arm over baseline in each attempt that has both, by the host that ran it.
 std::map<std::string, std::vector<double>> LogRatiosByHost(const Cell& baseline, const Cell& arm,
                                                            const Metric& metric);
 

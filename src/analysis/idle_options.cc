@@ -5,115 +5,32 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/figures.h"
+#include "analysis/affected_cells.h"
+#include "analysis/cell_figures.h"
+#include "analysis/flag_families.h"
 #include "analysis/wording.h"
-#include "base/text.h"
 
 namespace rocksbench {
 namespace {
 
-bool UsesCache(const Comparison& comparison) {
-  return AnyArmHas(comparison, "cache_lookups_per_op");
-}
-
-bool WritesWal(const Comparison& comparison) { return AnyArmHas(comparison, "wal_bytes"); }
-
-bool Compacts(const Comparison& comparison) { return AnyArmHas(comparison, "compaction_bytes"); }
-
-bool ReadsFiles(const Comparison& comparison) {
-  return UsesCache(comparison) || AnyArmHas(comparison, "checksums_per_op");
-}
-
-// A scan verifies one block for many operations, so the share of blocks counts too.
-bool VerifiesChecksums(const Comparison& comparison) {
-  static constexpr double kFew = 0.1;
-  return std::ranges::any_of(comparison.cells, [](const Cell& cell) {
-    const Real verified = MeanOf(cell, "checksums_per_op");
-    return verified > kFew || Divide(verified, MeanOf(cell, "cache_lookups_per_op")) > kFew;
-  });
-}
-
-bool UsesChecksums(const Comparison& comparison) {
-  return VerifiesChecksums(comparison) || (!ReadsFiles(comparison) && Compacts(comparison));
-}
-
-bool ArmsSpread(const Comparison& comparison, Real (*read)(const Result&)) {
-  constexpr double kNoise = 1.05;
-  std::set<double> means;
-  for (const Cell& cell : comparison.cells) {
-    if (const Real mean = MeanOver(cell, read)) means.insert(*mean);
-  }
-  return !means.empty() && *means.rbegin() > *means.begin() * kNoise;
-}
-
-// It shows L0's codec even when compaction has emptied L0 by the end.
-Real BytesOfAFlush(const Result& result) {
-  if (!result.lsm) return {};
-  const auto top = std::ranges::find(result.lsm->levels, "L0", &LevelStats::level);
-  return top == result.lsm->levels.end() ? Real() : Divide(top->write_bytes, top->jobs);
-}
-
-bool CompressionDiffers(const Comparison& comparison) {
-  if (!ReadsFiles(comparison) && !AnyArmHas(comparison, "flush_bytes") && !Compacts(comparison)) {
-    return false;
-  }
-  return CodecsDiffer(comparison) || ArmsSpread(comparison, FindFigure("size_bytes").read) ||
-         ArmsSpread(comparison, BytesOfAFlush);
-}
-
-struct FlagFamily {
-  const char* prefixes;  // A flag belongs to the first family with one of its prefixes.
-  bool (*exercised)(const Comparison&);
-  const char* reason;
-  const char* remedy;
-};
-
-constexpr const char* kForceMisses =
-    "Checksums are verified only when a block is loaded. Set cache_size well below the data's "
-    "size.";
-
-constexpr FlagFamily kFlagFamilies[] = {
-    {"verify_checksum", VerifiesChecksums, "almost no checksums were verified", kForceMisses},
-    {"checksum_type", UsesChecksums, "almost no checksums were verified", kForceMisses},
-    {"compression_,bottommost_compression,min_level_to_compress", CompressionDiffers,
-     "nothing was flushed, or the files have the same codecs and sizes in every arm",
-     "Write enough to fill the levels whose codecs differ: raise num or duration, or lower "
-     "write_buffer_size. Trivial moves keep a file's codec."},
-    {"cache_,pin_", UsesCache, "nothing was looked up in the block cache",
-     "Add a step that reads flushed data, such as readrandom."},
-    {"wal_,disable_wal,manual_wal_flush", WritesWal, "nothing was written to the WAL",
-     "Add a step that writes, such as overwrite, and leave the WAL on."},
-    {"mmap_read,async_io,use_direct_reads,readahead_size,auto_readahead_size", ReadsFiles,
-     "no table file was read", "Add a step that reads flushed data, such as readrandom."},
-};
-
-const FlagFamily* FamilyOf(const std::string& flag) {
-  for (const FlagFamily& family : kFlagFamilies) {
-    for (const std::string& prefix : Split(family.prefixes, ',')) {
-      if (flag.starts_with(prefix)) return &family;
-    }
-  }
-  return nullptr;
-}
-
-std::set<std::string> VariedFlags(std::span<const Arm> arms) {
+// The flags in which an arm differs from the baseline.
+std::vector<std::string> VariedFlags(const Manifest& manifest, size_t arm) {
   std::vector<std::pair<std::string, std::string>> unshared;
-  for (const Arm& arm : arms) {
-    std::ranges::set_symmetric_difference(arm.flags, arms.front().flags,
-                                          std::back_inserter(unshared));
-  }
+  std::ranges::set_symmetric_difference(manifest.arms[arm].flags, manifest.arms.front().flags,
+                                        std::back_inserter(unshared));
   std::set<std::string> flags;
   for (const auto& [flag, value] : unshared) flags.insert(flag);
-  return flags;
+  return {flags.begin(), flags.end()};
+}
+
+bool SameProgram(const Arm& one, const Arm& other) {
+  return one.release == other.release && one.env == other.env && one.wrapper == other.wrapper;
 }
 
 // Whether there is evidence that two arms ran alike, and none that they did not.
 bool RanAlike(const Manifest& manifest, std::span<const Comparison> comparisons, size_t first,
               size_t second) {
-  const Arm &one = manifest.arms[first], &other = manifest.arms[second];
-  if (one.release != other.release || one.env != other.env || one.wrapper != other.wrapper) {
-    return false;
-  }
+  if (!SameProgram(manifest.arms[first], manifest.arms[second])) return false;
   bool seen = false;
   for (const Comparison& comparison : comparisons) {
     const CellDetail *left = comparison.cells[first].detail,
@@ -143,31 +60,88 @@ std::optional<Warning> IdenticalArms(const Manifest& manifest,
                  "one, as compression_per_level does compression_type."};
 }
 
+// Whether every trial of the cell that gave a result had no use for the flag.
+bool Ignores(const Cell& cell, const std::string& flag) {
+  return std::ranges::all_of(cell.measurements, [&](const Measurement* measurement) {
+    return !measurement->result || std::ranges::count(measurement->ignored_flags, flag) > 0;
+  });
+}
+
+std::optional<Warning> IgnoredEverywhere(std::span<const Comparison> comparisons) {
+  std::set<std::string> flags;
+  for (const Comparison& comparison : comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      for (const Measurement* measurement : cell.measurements)
+        flags.insert(measurement->ignored_flags.begin(), measurement->ignored_flags.end());
+    }
+  }
+  for (const Comparison& comparison : comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      std::erase_if(flags, [&](const std::string& flag) {
+        const bool given = cell.detail == nullptr || cell.detail->flags.contains(flag);
+        return given && !Ignores(cell, flag);
+      });
+    }
+  }
+  if (flags.empty()) return {};
+  return Warning{
+      "ignored-flags",
+      ListOf({flags.begin(), flags.end()}, flags.size()) + " had no effect on any of these steps.",
+      "`rocksbench-driver --help` says where each flag applies."};
+}
+
+// Where one family's flags were varied.
+struct FamilyUse {
+  std::set<std::string> flags;
+  AffectedCells idle;
+  bool exercised = false;
+};
+
 }  // namespace
+
+std::optional<std::string> WhyArmWasIdle(const Manifest& manifest, const Comparison& comparison,
+                                         size_t arm) {
+  const std::vector<std::string> flags = VariedFlags(manifest, arm);
+  const auto idle = [&](const std::string& flag) {
+    const Cell &baseline = comparison.cells.front(), &cell = comparison.cells[arm];
+    if (const FlagFamily* family = FamilyOf(flag)) return !family->exercised(baseline, cell);
+    return Ignores(baseline, flag) && Ignores(cell, flag) && !FilesDiffer(baseline, cell);
+  };
+  if (flags.empty() || !SameProgram(manifest.arms.front(), manifest.arms[arm]) ||
+      !std::ranges::all_of(flags, idle)) {
+    return {};
+  }
+  return ListOf(flags) + " had nothing to act on";
+}
 
 IdleOptions FindIdleOptions(const Manifest& manifest, std::span<const Comparison> comparisons) {
   IdleOptions idle;
   if (auto warning = IdenticalArms(manifest, comparisons)) idle.warnings.push_back(*warning);
-  std::map<const FlagFamily*, std::vector<std::string>> varied;
-  for (const std::string& flag : VariedFlags(manifest.arms)) {
-    if (const FlagFamily* family = FamilyOf(flag)) varied[family].push_back(flag);
-  }
-  for (const auto& [family, flags] : varied) {
-    std::vector<std::string> places;
-    bool exercised = false;
-    for (const Comparison& comparison : comparisons) {
-      // A failed arm may be the one that would have shown the difference.
-      const auto compared = [](const Cell& cell) { return cell.verdict.has_value(); };
-      if (family->exercised(comparison)) {
-        exercised = true;
-      } else if (std::ranges::all_of(comparison.cells, compared)) {
-        places.push_back(comparison.Name());
+  if (auto warning = IgnoredEverywhere(comparisons)) idle.warnings.push_back(*warning);
+  std::map<const FlagFamily*, FamilyUse> uses;
+  for (const Comparison& comparison : comparisons) {
+    for (size_t arm = 1; arm < comparison.cells.size(); ++arm) {
+      const Cell& cell = comparison.cells[arm];
+      if (!cell.ratio) continue;
+      for (const std::string& flag : VariedFlags(manifest, arm)) {
+        const FlagFamily* family = FamilyOf(flag);
+        if (family == nullptr) continue;
+        FamilyUse& use = uses[family];
+        if (family->exercised(comparison.cells.front(), cell)) {
+          use.exercised = true;
+        } else {
+          use.flags.insert(flag);
+          use.idle.Add(comparison, cell);
+        }
       }
     }
-    if (places.empty()) continue;
-    std::string finding = fmt::format("{} had nothing to act on in {}: {}.", ListOf(flags),
-                                      ListOf(places), family->reason);
-    if (exercised) {
+  }
+  for (const auto& [family, use] : uses) {
+    if (use.idle.empty()) continue;
+    std::string finding = fmt::format("{} had nothing to act on in {}: {}.",
+                                      ListOf({use.flags.begin(), use.flags.end()}),
+                                      use.idle.Describe(/*unaffected=*/1), family->reason);
+    if (use.exercised) {
       idle.notes.push_back(std::move(finding));
     } else {
       idle.warnings.push_back({"option-not-exercised", std::move(finding), family->remedy});

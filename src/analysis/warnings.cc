@@ -6,7 +6,9 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <cmath>
 
-#include "analysis/figures.h"
+#include "analysis/affected_cells.h"
+#include "analysis/cell_figures.h"
+#include "analysis/steadiness.h"
 #include "analysis/wording.h"
 
 namespace rocksbench {
@@ -14,10 +16,6 @@ namespace {
 
 // A check gives its evidence, in a few words, for a cell that has the problem.
 using Evidence = std::optional<std::string>;
-
-bool OnlyReads(const Cell& cell) {
-  return !(MeanOf(cell, "keys_written") > 0) && !MeanOf(cell, "writer_ops_per_sec");
-}
 
 Evidence Drift(const Cell& cell, const Manifest&) {
   constexpr double kLeastMean = 0.05, kLeastCertain = 0.02;
@@ -60,7 +58,8 @@ Evidence Shortfall(const Cell& cell, const Manifest&) {
 }
 
 Evidence PacedThroughput(const Cell& cell, const Manifest& manifest) {
-  const bool paced = MeanOf(cell, "target_ops_per_sec") && MissedTrials<&Result::rate>(cell) == 0;
+  const bool paced =
+      MeanOf(cell, Figure::kTargetOpsPerSec) && MissedTrials<&Result::rate>(cell) == 0;
   const bool compared = manifest.arms.size() > 1 && manifest.metric == "ops_per_sec";
   const auto varies_rate = [](const Arm& arm) { return arm.flags.contains("rate"); };
   return paced && compared && std::ranges::none_of(manifest.arms, varies_rate) ? "" : Evidence();
@@ -68,7 +67,7 @@ Evidence PacedThroughput(const Cell& cell, const Manifest& manifest) {
 
 Evidence UncountedDebt(const Cell& cell, const Manifest& manifest) {
   if ((manifest.metric != "w_amp" && manifest.metric != "cpu") || OnlyReads(cell) ||
-      cell.detail == nullptr)
+      cell.detail == nullptr || cell.steady.has_value())
     return {};
   const TextMap& options = cell.detail->context.options;
   const auto settled = options.find("workload.settle_after");
@@ -76,7 +75,7 @@ Evidence UncountedDebt(const Cell& cell, const Manifest& manifest) {
 }
 
 Evidence TooManyThreads(const Cell& cell, const Manifest& manifest) {
-  const Real threads = MeanOf(cell, "threads");
+  const Real threads = MeanOf(cell, Figure::kThreads);
   if (manifest.machine.cores == 0 || !(threads > manifest.machine.cores)) return {};
   return fmt::format("{:.0f} on {}", *threads, CountOf(manifest.machine.cores, "core"));
 }
@@ -125,39 +124,6 @@ constexpr CellCheck kCellChecks[] = {
     {"busy-machine", BusyMachine,
      "Other processes used CPU during the timing, which widens intervals and lowers throughput",
      "Stop the other work, or run on a quiet machine."},
-};
-
-// Gathers the places where one problem was seen.
-class AffectedCells {
- public:
-  void Add(const Comparison& comparison, const Cell& cell, const std::string& evidence = "") {
-    if (places_.empty() || places_.back().comparison != &comparison) {
-      places_.push_back({&comparison, evidence, {}});
-    }
-    std::vector<std::string>& arms = places_.back().arms;
-    if (arms.empty() || arms.back() != cell.arm) arms.push_back(cell.arm);
-  }
-
-  bool empty() const { return places_.empty(); }
-
-  // Arms are named only where some escaped. The evidence is the first arm's.
-  std::string Describe() const {
-    std::vector<std::string> names;
-    for (const auto& [comparison, evidence, arms] : places_) {
-      std::string& name = names.emplace_back(comparison->Name());
-      if (arms.size() < comparison->cells.size()) name += " with " + ListOf(arms, 2);
-      if (!evidence.empty()) name += " (" + evidence + ")";
-    }
-    return ListOf(names);
-  }
-
- private:
-  struct Place {
-    const Comparison* comparison;
-    std::string evidence;
-    std::vector<std::string> arms;
-  };
-  std::vector<Place> places_;
 };
 
 // Equal for findings that differ only in their figures or their benchmark.
@@ -233,6 +199,7 @@ std::optional<Warning> MachinesDisagree(const Manifest& manifest,
 std::vector<Warning> CheckResults(const Manifest& manifest,
                                   std::span<const Comparison> comparisons) {
   std::vector<Warning> warnings = ReportedProblems(comparisons);
+  std::ranges::move(NotSteadyWarnings(comparisons), std::back_inserter(warnings));
   for (const CellCheck& check : kCellChecks) {
     if (std::ranges::count(warnings, check.id, &Warning::id) > 0) continue;  // A driver said so.
     AffectedCells affected;

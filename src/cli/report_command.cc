@@ -9,6 +9,7 @@
 #include "parse/parse.h"
 #include "report/report.h"
 #include "results/folder_reader.h"
+#include "results/pooling.h"
 
 namespace rocksbench {
 namespace {
@@ -39,7 +40,7 @@ RunData ReadReportInput(const std::vector<std::string>& paths, std::vector<Parse
     throw InputError("{} is a result folder, but {} is not: it has no {}. Report them apart.",
                      *folder, *other, kManifestFile);
   }
-  return ReadShards(std::vector<std::filesystem::path>(paths.begin(), paths.end()));
+  return PoolFolders(std::vector<std::filesystem::path>(paths.begin(), paths.end()));
 }
 
 void PrintReport(ReportRequest request) {

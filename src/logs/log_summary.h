@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/cell_figures.h"
 #include "records/parsed.h"
 
 namespace rocksbench {

@@ -10,11 +10,13 @@ namespace rocksbench {
 // All that a run left behind, or several shards of one.
 struct RunData {
   Manifest manifest;
-  std::vector<Measurement> measurements;  // Each step, condition, arm and trial at most once.
+  std::vector<Measurement> measurements;  // Each cell, trial and attempt at most once.
   std::vector<CellDetail> details;
   std::vector<Overhead> overheads;
   std::vector<Profile> profiles;
-  std::vector<Warning> warnings;  // About the run as a whole, or about reading it back.
+  std::vector<Warning> warnings;        // About the run as a whole, or about reading it back.
+  int64_t shards_read = 1;              // Of the manifest's.
+  std::vector<TimelineEntry> timeline;  // In the order of time.
 };
 
 }  // namespace rocksbench

@@ -13,20 +13,17 @@ namespace rocksbench {
 namespace {
 
 constexpr size_t kMostPlaces = 6;
-constexpr std::string_view kVerdictOrder[] = {kSlower,         kFaster, kSlightlySlower,
-                                              kSlightlyFaster, kSame,   kUnresolved};
+constexpr Verdict kVerdictOrder[] = {Verdict::kSlower,         Verdict::kFaster,
+                                     Verdict::kSlightlySlower, Verdict::kSlightlyFaster,
+                                     Verdict::kSame,           Verdict::kUnresolved};
 
-// Write amplification that is "faster" would puzzle.
-std::string VerdictInWords(std::string_view verdict, const Metric& metric) {
-  if (verdict == kSame) return "the same";
-  if (metric.higher_is_better || verdict == kUnresolved) return std::string(verdict);
-  return fmt::format("{}{}", verdict.starts_with("slightly") ? "slightly " : "",
-                     verdict.ends_with(kFaster) ? "better" : "worse");
+std::string VerdictInWords(Verdict verdict, const Metric& metric) {
+  return std::string(verdict == Verdict::kSame ? "the same" : VerdictText(verdict, metric));
 }
 
 // Throughput goes without saying.
 std::string Judged(const Metric& metric, const std::string& sentence) {
-  return metric.higher_is_better ? sentence : fmt::format("By {}: {}", metric.label, sentence);
+  return metric.IsThroughput() ? sentence : fmt::format("By {}: {}", metric.label, sentence);
 }
 
 std::string ChangeOf(const Cell& cell, bool with_interval) {
@@ -46,23 +43,28 @@ std::string AnswerForArm(const Analysis& analysis, size_t arm) {
     return std::abs(*comparison->cells[arm].log_ratio.mean);
   });
   std::vector<std::string> clauses;
-  for (const std::string_view verdict : kVerdictOrder) {
+  for (const Verdict verdict : kVerdictOrder) {
     std::vector<std::string> places;
     for (const Comparison* comparison : by_size) {
       const Cell& cell = comparison->cells[arm];
       if (cell.verdict != verdict) continue;
       places.push_back(comparison->Name());
       // An unresolved ratio is worth a mention only where there is nothing better.
-      const bool sized = verdict == kUnresolved ? analysis.intervals == 0 : verdict != kSame;
+      const bool sized =
+          verdict == Verdict::kUnresolved ? analysis.intervals == 0 : verdict != Verdict::kSame;
       const bool alone = by_size.size() == 1;
-      if (sized || alone) places.back() += " (" + ChangeOf(cell, alone) + ")";
+      if (cell.withheld) {
+        places.back() += " (" + *cell.withheld + ")";
+      } else if (sized || alone) {
+        places.back() += " (" + ChangeOf(cell, alone) + ")";
+      }
     }
     if (places.empty()) continue;
     std::string clause = VerdictInWords(verdict, metric);
     if (clauses.empty()) {
-      clause += (verdict == kSame         ? " as "
-                 : verdict == kUnresolved ? " against "
-                                          : " than ") +
+      clause += (verdict == Verdict::kSame         ? " as "
+                 : verdict == Verdict::kUnresolved ? " against "
+                                                   : " than ") +
                 baseline;
     }
     clauses.push_back(clause + " in " + ListOf(places, kMostPlaces));
@@ -77,8 +79,8 @@ std::string AnswerForArm(const Analysis& analysis, size_t arm) {
 std::string AnswerForManyArms(const Analysis& analysis) {
   const Metric& metric = FindMetric(analysis.plan.metric);
   int64_t total = 0;
-  std::map<std::string_view, int64_t> counts;
-  std::map<std::string_view, std::pair<double, std::string>> largest;
+  std::map<Verdict, int64_t> counts;
+  std::map<Verdict, std::pair<double, std::string>> largest;
   for (const Comparison& comparison : analysis.comparisons) {
     for (const Cell& cell : std::span(comparison.cells).subspan(1)) {
       if (!cell.verdict) continue;
@@ -92,7 +94,7 @@ std::string AnswerForManyArms(const Analysis& analysis) {
   }
   if (counts.empty()) return fmt::format("No arm has valid {} to compare.", metric.label);
   std::vector<std::string> tally;
-  for (const std::string_view verdict : kVerdictOrder) {
+  for (const Verdict verdict : kVerdictOrder) {
     if (!counts.contains(verdict)) continue;
     tally.push_back(fmt::format("{} {} {}", counts[verdict], counts[verdict] == 1 ? "is" : "are",
                                 VerdictInWords(verdict, metric)));
@@ -100,8 +102,10 @@ std::string AnswerForManyArms(const Analysis& analysis) {
   std::string text =
       Judged(metric, fmt::format("Of {} with {}, {}.", CountOf(total, "comparison"),
                                  analysis.plan.arms.front().name, ListOf(tally, kMostPlaces)));
-  if (largest.contains(kSlower)) text += " The largest loss: " + largest[kSlower].second + ".";
-  if (largest.contains(kFaster)) text += " The largest gain: " + largest[kFaster].second + ".";
+  if (largest.contains(Verdict::kSlower))
+    text += " The largest loss: " + largest[Verdict::kSlower].second + ".";
+  if (largest.contains(Verdict::kFaster))
+    text += " The largest gain: " + largest[Verdict::kFaster].second + ".";
   return text;
 }
 
@@ -112,14 +116,14 @@ std::string AnswerForOneArm(const Analysis& analysis) {
     const Cell& cell = comparison.cells.front();
     if (cell.value) {
       values.push_back(fmt::format("{}{} in {}",
-                                   FormatFigure(FindFigure(metric.figure).unit, cell.value),
-                                   metric.higher_is_better ? " ops/s" : "", comparison.Name()));
-    } else if (const Real time = MeanOf(cell, "thread_ns_per_op"); time && cell.verdict) {
+                                   FormatFigure(InfoOf(metric.figure).unit, cell.value),
+                                   metric.IsThroughput() ? " ops/s" : "", comparison.Name()));
+    } else if (const Real time = MeanOf(cell, Figure::kThreadNsPerOp); time && cell.verdict) {
       times.push_back(FormatFigure(Unit::kNanoseconds, time) + " in " + comparison.Name());
     }
   }
   // Early releases of db_bench print nothing else.
-  if (values.empty() && !times.empty() && metric.higher_is_better)
+  if (values.empty() && !times.empty() && metric.IsThroughput())
     return "An operation took " + ListOf(times, kMostPlaces) + ".";
   if (values.empty()) return fmt::format("No step has valid {}.", metric.label);
   return fmt::format("The {} was {}.", metric.label, ListOf(values, kMostPlaces));
@@ -127,25 +131,28 @@ std::string AnswerForOneArm(const Analysis& analysis) {
 
 std::string HowToResolve(const Analysis& analysis) {
   double seconds = 0;
-  int64_t unresolved = 0, estimated = 0;
+  int64_t unresolved = 0, estimated = 0, withheld = 0;
+  std::vector<std::string> places;
   for (const Comparison& comparison : analysis.comparisons) {
     Real longest;  // A trial serves every arm.
     for (const Cell& cell : comparison.cells) {
-      unresolved += cell.verdict == kUnresolved ? 1 : 0;
+      unresolved += cell.verdict == Verdict::kUnresolved && !cell.withheld ? 1 : 0;
+      withheld += cell.withheld ? 1 : 0;
       estimated += cell.more_seconds ? 1 : 0;
       longest = std::max(longest, cell.more_seconds);
     }
     seconds += longest.value_or(0);
+    if (longest) places.push_back(comparison.Name());
   }
   if (unresolved == 0) return "";
   if (analysis.intervals == 0) {
     return "One trial cannot tell a change from noise; `rocksbench run --trials N` can.";
   }
-  if (estimated == 0) return "What is unresolved needs more trials.";
+  if (estimated == 0) return "What has no interval needs more trials.";
   return fmt::format(
-      "About {} more would settle {} unresolved; raise --budget or --trials.",
+      "About {} more would settle {}; raise --budget or --trials.",
       FormatSeconds(std::ceil(seconds)),
-      estimated == unresolved ? "what is" : fmt::format("{} of the {}", estimated, unresolved));
+      estimated == unresolved && withheld == 0 ? "what is unresolved" : ListOf(places));
 }
 
 std::string OtherCauses(const Analysis& analysis) {
@@ -165,12 +172,12 @@ std::string SufficientCache(const Analysis& analysis) {
   for (const Comparison& comparison : analysis.comparisons) {
     if (!CacheSizesDiffer(comparison)) continue;
     for (const Cell& cell : comparison.cells) {
-      const Real capacity = MeanOf(cell, "cache_capacity_bytes"),
-                 hits = MeanOf(cell, "cache_hit_ratio");
+      const Real capacity = MeanOf(cell, Figure::kCacheCapacityBytes),
+                 hits = MeanOf(cell, Figure::kCacheHitRatio);
       // Blobs may share the cache, and their misses are not counted.
       const Real blob_bytes = MeanOver(cell, kLsm<&LsmStats::blob_size_bytes>);
       // What a writer adds starts cold in a cache of any size.
-      if (!hits || blob_bytes > 0 || MeanOf(cell, "keys_written") > 0) continue;
+      if (!hits || blob_bytes > 0 || MeanOf(cell, Figure::kKeysWritten) > 0) continue;
       holds_all.try_emplace(*capacity, true).first->second &= hits >= kAllHit;
     }
   }

@@ -8,10 +8,21 @@
 namespace rocksbench {
 namespace {
 
-constexpr size_t kMostCharts = 36, kMostTimelinePoints = 240;
+constexpr size_t kMostCharts = 40, kMostTimelinePoints = 240;
 
 std::string ChartUnit(Unit unit) {
-  return unit == Unit::kNanoseconds ? "nanoseconds" : unit == Unit::kFactor ? "factor" : "amount";
+  switch (unit) {
+    case Unit::kNanoseconds:
+      return "nanoseconds";
+    case Unit::kBytes:
+      return "bytes";
+    case Unit::kShare:
+      return "share";
+    case Unit::kFactor:
+      return "factor";
+    default:
+      return "amount";
+  }
 }
 
 Section ChartSection(std::string caption, std::vector<Chart> charts) {
@@ -66,6 +77,52 @@ std::vector<Chart> ChartsByComparison(const RunView& view, const Chart& blank, a
   return charts;
 }
 
+struct TimelineFigure {
+  const char *title, *axis, *unit;
+  bool needs_writes;
+  Real (*read)(const TimelinePoint&);
+};
+
+constexpr TimelineFigure kTimelineFigures[] = {
+    {"throughput", "ops/s", "amount", false,
+     [](const TimelinePoint& point) { return Real(point.ops_per_sec); }},
+    {"p99 latency", "", "nanoseconds", false,
+     [](const TimelinePoint& point) { return point.p99_ns; }},
+    {"share of time stalled", "", "share", true,
+     [](const TimelinePoint& point) { return Divide(point.stall_seconds, point.seconds); }},
+    {"L0 files", "files", "count", true,
+     [](const TimelinePoint& point) { return Real(point.l0_files); }},
+    {"compaction debt", "", "bytes", true,
+     [](const TimelinePoint& point) { return Real(point.debt_bytes); }}};
+
+// Time is 0 where the first ageing ends, so that arms which aged for different times line up.
+std::vector<Point> TimelineOf(const Cell& cell, const TimelineFigure& figure) {
+  const bool is_throughput = &figure == kTimelineFigures;
+  // Ageing only writes, so its speed says nothing of a step whose foreground reads.
+  const bool hides_ageing = !figure.needs_writes && cell.trials > 0 &&
+                            (OnlyReads(cell) || MeanOf(cell, Figure::kWriterOpsPerSec));
+  std::vector<Point> points;
+  double now = 0, aged = 0, last_end = 0;
+  bool ageing = true;
+  for (const TimelinePoint* point : cell.timeline) {
+    now += point->seconds > 0 ? point->seconds : std::max(0.0, point->end_seconds - last_end);
+    last_end = point->end_seconds;
+    ageing &= point->phase == Phase::kAgeing;
+    if (ageing) aged = now;
+    const Real value = figure.read(*point);
+    if (!value || (point->phase == Phase::kAgeing && hides_ageing)) continue;
+    points.push_back(
+        {.x = now,
+         .y = value,
+         .stall = is_throughput && point->stall_seconds > 0,
+         .compaction = is_throughput && point->compactions > 0,
+         .measured = point->phase == Phase::kMeasured || point->phase == Phase::kSampled});
+  }
+  if (points.size() < 2) return {};
+  for (Point& point : points) point.x -= aged;
+  return Thinned(points, kMostTimelinePoints);
+}
+
 }  // namespace
 
 std::vector<Point> Thinned(const std::vector<Point>& points, size_t most) {
@@ -73,7 +130,7 @@ std::vector<Point> Thinned(const std::vector<Point>& points, size_t most) {
   std::vector<Point> thinned;
   for (size_t i = 0; i < most; ++i) {
     const size_t from = i * points.size() / most, to = (i + 1) * points.size() / most;
-    Point merged{.x = points[to - 1].x, .y = 0};
+    Point merged{.x = points[to - 1].x, .y = 0, .measured = points[(from + to) / 2].measured};
     double lowest = *points[from].y;
     for (const Point& point : std::span(points).subspan(from, to - from)) {
       *merged.y += *point.y / (to - from);
@@ -126,7 +183,7 @@ Section RatioCharts(const RunView& view) {
 }
 
 Section ScalingCharts(const RunView& view) {
-  const Figure& judged = FindFigure(FindMetric(view.analysis.plan.metric).figure);
+  const FigureInfo& judged = InfoOf(FindMetric(view.analysis.plan.metric).figure);
   std::vector<Chart> charts;
   for (const std::span<const Comparison> step : StepsAcrossConditions(view.analysis)) {
     Chart& chart = charts.emplace_back(WithArms(view, {.kind = "lines",
@@ -150,7 +207,7 @@ Section LoadCharts(const RunView& view) {
     // Conditions that differ in more than their rate do not belong on one curve.
     std::map<std::string, std::map<double, const Comparison*>> curves;
     for (const Comparison& comparison : step) {
-      const Real offered = MeanOf(comparison.cells.front(), "target_ops_per_sec");
+      const Real offered = MeanOf(comparison.cells.front(), Figure::kTargetOpsPerSec);
       const auto& conditions = view.analysis.plan.conditions;
       const auto condition = std::ranges::find(conditions, comparison.condition, &Condition::name);
       if (!offered || condition == conditions.end()) continue;
@@ -161,7 +218,10 @@ Section LoadCharts(const RunView& view) {
       curves[title][*offered] = &comparison;
     }
     for (const auto& [title, by_load] : curves) {
-      for (const std::string percentile : {"p50", "p99"}) {
+      for (const auto& [latency, service_time] :
+           {std::pair(Figure::kP50Ns, Figure::kServiceP50Ns),
+            std::pair(Figure::kP99Ns, Figure::kServiceP99Ns)}) {
+        const std::string percentile(InfoOf(latency).heading);
         if (by_load.size() < 2) continue;
         Chart chart = WithArms(view, {.kind = "lines",
                                       .title = fmt::format("{}: {}", title, percentile),
@@ -173,8 +233,8 @@ Section LoadCharts(const RunView& view) {
           Series service{chart.series[arm].name + ", service time", chart.series[arm].style, true};
           for (const auto& [offered, comparison] : by_load) {
             const Cell& cell = comparison->cells[arm];
-            chart.series[arm].points.push_back({offered, MeanOf(cell, percentile + "_ns")});
-            service.points.push_back({offered, MeanOf(cell, "service_" + percentile + "_ns")});
+            chart.series[arm].points.push_back({offered, MeanOf(cell, latency)});
+            service.points.push_back({offered, MeanOf(cell, service_time)});
           }
           chart.series.push_back(std::move(service));
         }
@@ -189,9 +249,10 @@ Section LoadCharts(const RunView& view) {
 }
 
 Section PercentileCharts(const RunView& view) {
-  const std::vector<std::string> figures = {"p50_ns", "p75_ns", "p99_ns", "p999_ns", "p9999_ns"};
+  const std::vector<Figure> figures = {Figure::kP50Ns, Figure::kP75Ns, Figure::kP99Ns,
+                                       Figure::kP999Ns, Figure::kP9999Ns};
   Chart blank{.kind = "lines", .unit = "nanoseconds", .logarithmic = true};
-  for (const std::string& name : figures) blank.categories.emplace_back(FindFigure(name).heading);
+  for (const Figure figure : figures) blank.categories.emplace_back(InfoOf(figure).heading);
   return ChartSection("Each percentile is a mean over the trials. The scale is logarithmic.",
                       ChartsByComparison(view, blank, [&](const Cell& cell) {
                         std::vector<Point> points(figures.size());
@@ -203,21 +264,30 @@ Section PercentileCharts(const RunView& view) {
 }
 
 Section TimelineCharts(const RunView& view) {
-  const Chart blank{.kind = "timeline", .x_label = "seconds", .y_label = "ops/s", .unit = "amount"};
+  std::vector<Chart> charts;
+  for (const Comparison& comparison : view.analysis.comparisons) {
+    for (const TimelineFigure& figure : kTimelineFigures) {
+      Chart chart = WithArms(view, {.kind = "timeline",
+                                    .title = fmt::format("{}: {}", comparison.Name(), figure.title),
+                                    .x_label = "seconds",
+                                    .y_label = figure.axis,
+                                    .unit = figure.unit});
+      bool any = false;
+      for (size_t arm = 0; arm < comparison.cells.size(); ++arm) {
+        const Cell& cell = comparison.cells[arm];
+        if (figure.needs_writes && cell.trials > 0 && OnlyReads(cell)) continue;
+        const auto& points = chart.series[arm].points = TimelineOf(cell, figure);
+        any |= std::ranges::any_of(points, [](const Point& point) { return point.y > 0; });
+      }
+      if (any) charts.push_back(std::move(chart));
+    }
+  }
   return ChartSection(
-      "The first trial of each arm. A cross marks a write stall, and a tick on the axis a finished "
-      "compaction.",
-      ChartsByComparison(view, blank, [](const Cell& cell) {
-        std::vector<Point> points;
-        if (cell.detail == nullptr || cell.detail->intervals.size() < 2) return points;
-        for (const TimelinePoint& interval : cell.detail->intervals) {
-          points.push_back({.x = interval.end_seconds,
-                            .y = interval.ops_per_sec,
-                            .stall = interval.stall_seconds > 0,
-                            .compaction = interval.compactions > 0});
-        }
-        return Thinned(points, kMostTimelinePoints);
-      }));
+      "Each arm's trials, end to end. The shaded part before 0 is ageing. A solid line was "
+      "measured, and a dotted one was not. With throughput, a cross marks a write stall, and a "
+      "tick "
+      "on the axis a finished compaction.",
+      std::move(charts));
 }
 
 Section LevelCharts(const RunView& view) {

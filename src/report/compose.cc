@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "analysis/wording.h"
 #include "base/text.h"
@@ -9,6 +8,7 @@
 #include "report/charts.h"
 #include "report/findings.h"
 #include "report/format.h"
+#include "report/setting.h"
 #include "report/tables.h"
 
 namespace rocksbench {
@@ -20,34 +20,6 @@ std::string TitleOf(const Manifest& plan) {
   std::vector<std::string> others;
   for (const Arm& arm : std::span(plan.arms).subspan(1)) others.push_back(arm.name);
   return ListOf(others, 2) + " against " + plan.arms.front().name;
-}
-
-std::string Circumstances(const Findings& findings) {
-  const Analysis& analysis = findings.analysis;
-  std::vector<std::string> releases, parts;
-  const auto add = [&](const std::string& release) {
-    if (!release.empty() && std::ranges::count(releases, release) == 0) releases.push_back(release);
-  };
-  for (const Comparison& comparison : analysis.comparisons) {
-    for (const Cell& cell : comparison.cells) {
-      if (cell.detail != nullptr) add(cell.detail->context.release);
-    }
-  }
-  for (const LogSummary& log : findings.logs) add(log.rocksdb_version.value_or(""));
-  std::erase(releases, "?");
-  if (!releases.empty()) parts.push_back("RocksDB " + ListOf(releases));
-  const Machine& machine = analysis.plan.machine;
-  if (analysis.hosts.size() > 1) {
-    parts.push_back(CountOf(analysis.hosts.size(), "machine"));
-  } else if (machine.cores > 0) {
-    parts.push_back(
-        fmt::format("{}, {}", CountOf(machine.cores, "core"), FormatBytes(machine.memory_bytes)));
-  }
-  if (!analysis.plan.plan_id.empty()) {
-    parts.push_back(fmt::format("{} in all, {} measured", FormatSeconds(analysis.seconds.total),
-                                FormatSeconds(analysis.seconds.measured)));
-  }
-  return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 Table MachineTable(const Analysis& analysis) {
@@ -119,10 +91,11 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
   AddFlameGraphs(analysis, profiles);
 
   return {section("Overview", RatioCharts, std::move(results)),
+          section("Steady state", nullptr, {EvidenceTable(view)}),
           section("Scaling", ScalingCharts, {}),
           section("Latency against load", LoadCharts, {FigureTable(view, "load")}),
           section("Latency", PercentileCharts, {FigureTable(view, "latency")}),
-          section("Throughput over time", TimelineCharts, {}),
+          section("Over time", TimelineCharts, {}),
           section("IO by level", LevelCharts, std::move(writes)),
           section("Other figures", nullptr,
                   {FigureTable(view, "background"), FigureTable(view, "reads"),
@@ -136,11 +109,17 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
 Document Compose(const Findings& findings, bool with_charts) {
   const Analysis& analysis = findings.analysis;
   Document document{.title = TitleOf(analysis.plan),
-                    .subtitle = Circumstances(findings),
+                    .caveat = AssertionsCaveat(analysis),
+                    .setting = {WhatWasRun(analysis), Circumstances(findings)},
                     .answer = findings.answer,
                     .warnings = analysis.warnings,
                     .notes = analysis.notes,
                     .command = ShellCommand(analysis.plan.command)};
+  if (std::vector<std::string> words = analysis.plan.db_bench_command; !words.empty()) {
+    if (words.front().starts_with('-')) words.insert(words.begin(), "db_bench");
+    document.db_bench_command = ShellCommand(std::move(words));
+  }
+  std::erase(document.setting, "");
   if (!analysis.comparisons.empty()) document.sections = RunSections(analysis, with_charts);
   for (const LogSummary& log : findings.logs) {
     Section section = with_charts ? LogCharts(log) : Section();

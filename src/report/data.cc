@@ -22,7 +22,7 @@ Json CellAsJson(const Comparison& comparison, const Cell& cell) {
   const Measurement* last = cell.measurements.empty() ? nullptr : cell.measurements.back();
   AppendField(json, "schedule", last != nullptr ? Json(last->schedule) : Json());
   AppendField(json, "also_differs", AlsoDiffers(comparison.cells.front(), cell));
-  for (const Figure& figure : Figures())
+  for (const FigureInfo& figure : Figures())
     AppendField(json, figure.name, MeanOver(cell, figure.read));
   AppendField(json, "counters", MeanCounters(cell));
   return json;

@@ -32,6 +32,7 @@ struct Table {
   std::vector<Row> rows;
   std::vector<std::string> footnotes;
   size_t brief_rows = 60;  // What a terminal shows. With none, other formats fold the table away.
+  bool is_legend = false;  // Its two columns are labels and what they stand for.
 };
 
 struct Point {
@@ -39,7 +40,8 @@ struct Point {
   Real y;
   Real low, high;
   bool stall = false, compaction = false;
-  ROCKSBENCH_FIELDS(x, y, low, high, stall, compaction)
+  bool measured = true;  // Whether the stretch that ends here counts toward the results.
+  ROCKSBENCH_FIELDS(x, y, low, high, stall, compaction, measured)
 };
 
 struct Series {
@@ -55,7 +57,7 @@ struct Chart {
   std::string kind;  // "ratios", "lines", "timeline" or "bars"
   std::string title;
   std::string x_label, y_label;
-  std::string unit;  // Of y: "amount", "bytes", "nanoseconds" or "factor".
+  std::string unit;  // Of y: a key of UNITS there.
   bool logarithmic = false;
   Real threshold;
   std::vector<std::string> categories;  // Empty when x is a number.
@@ -79,18 +81,21 @@ struct Section {
 
 struct Document {
   std::string title;
-  std::string subtitle;
-  std::vector<std::string> answer;  // Paragraphs.
+  std::string caveat;  // Of the whole report, so it follows the title. It may be empty.
+  std::vector<std::string> setting;  // What was run, and where.
+  std::vector<std::string> answer;   // Paragraphs.
   std::vector<Warning> warnings;
   std::vector<std::string> notes;
   std::vector<Section> sections;
-  std::string command;  // For a shell; empty when unknown.
+  std::string command;           // For a shell; empty when unknown.
+  std::string db_bench_command;  // Empty unless one was pasted.
 };
 
 // Warnings are left to WarningsAsText. Unless `full`, tables stop at their brief_rows.
 std::string AsText(const Document& document, bool full);
 std::string WarningsAsText(const std::vector<Warning>& warnings);
-// Unless `full`, it leaves out what would not fit in a GitHub comment.
+// Unless `full`, it leaves out what would not fit in a GitHub comment, and for a db_bench command
+// all but one screen.
 std::string AsMarkdown(const Document& document, bool full);
 std::string AsHtml(const Document& document);
 

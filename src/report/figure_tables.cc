@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
 #include "report/format.h"
 #include "report/tables.h"
 
@@ -13,43 +12,63 @@ namespace {
 struct FigureTableSpec {
   std::string_view name;
   const char* title;
-  const char* needs;  // A step is listed when some arm has one of these figures above zero.
-  const char* figures;
+  std::vector<Figure> needs;  // A step is listed when some arm has one of these figures above zero.
+  std::vector<Figure> figures;
   int64_t (*missed)(const Cell&) = nullptr;
 };
 
-constexpr FigureTableSpec kFigureTables[] = {
-    {"latency", "Latency percentiles", "p50_ns", "p50_ns,p75_ns,p99_ns,p999_ns,p9999_ns,max_ns"},
-    {"load", "Latency from the scheduled start, and service time", "target_ops_per_sec",
-     "target_ops_per_sec,ops_per_sec,p50_ns,p99_ns,service_p50_ns,service_p99_ns",
-     MissedTrials<&Result::rate>},
-    {"background", "Background writes", "writer_ops_per_sec,writer_target_ops_per_sec",
-     "writer_target_ops_per_sec,writer_ops_per_sec,writer_p99_ns", MissedTrials<&Result::writer>},
-    {"reads", "Reads", "found_ratio,cache_lookups_per_op,checksums_per_op",
-     "found_ratio,cache_lookups_per_op,cache_hit_ratio,data_block_hits_per_op,checksums_per_op,"
-     "storage_read_bytes_per_op"},
-    {"compaction", "Flush and compaction totals", "flush_bytes,compaction_bytes",
-     "ingest_bytes,flush_bytes,compaction_bytes,w_amp,job_seconds,job_cpu_seconds,stall_ratio"},
-    {"wal", "Write-ahead log", "keys_written",
-     "keys_written,ingest_bytes,wal_bytes,wal_bytes_per_write,cpu_ns_per_write"},
-    {"io", "CPU, storage IO and memory", "cpu_ns_per_op",
-     "cpu_ns_per_op,storage_read_bytes_per_op,storage_write_bytes_per_op,context_switches_per_op,"
-     "peak_rss_bytes,size_bytes"},
-};
+const FigureTableSpec& FindFigureTable(std::string_view name) {
+  using enum Figure;
+  static const FigureTableSpec tables[] = {
+      {"latency",
+       "Latency percentiles",
+       {kP50Ns},
+       {kP50Ns, kP75Ns, kP99Ns, kP999Ns, kP9999Ns, kMaxNs}},
+      {"load",
+       "Latency from the scheduled start, and service time",
+       {kTargetOpsPerSec},
+       {kTargetOpsPerSec, kOpsPerSec, kP50Ns, kP99Ns, kServiceP50Ns, kServiceP99Ns},
+       MissedTrials<&Result::rate>},
+      {"background",
+       "Background writes",
+       {kWriterOpsPerSec, kWriterTargetOpsPerSec},
+       {kWriterTargetOpsPerSec, kWriterOpsPerSec, kWriterP99Ns},
+       MissedTrials<&Result::writer>},
+      {"reads",
+       "Reads",
+       {kFoundRatio, kCacheLookupsPerOp, kChecksumsPerOp},
+       {kFoundRatio, kCacheLookupsPerOp, kCacheHitRatio, kDataBlockHitsPerOp, kChecksumsPerOp,
+        kStorageReadBytesPerOp}},
+      {"compaction",
+       "Flush and compaction totals",
+       {kFlushBytes, kCompactionBytes},
+       {kIngestBytes, kFlushBytes, kCompactionBytes, kWAmp, kJobSeconds, kJobCpuSeconds,
+        kStallRatio}},
+      {"wal",
+       "Write-ahead log",
+       {kKeysWritten},
+       {kKeysWritten, kIngestBytes, kWalBytes, kWalBytesPerWrite, kCpuNsPerWrite}},
+      {"io",
+       "CPU, storage IO and memory",
+       {kCpuNsPerOp},
+       {kCpuNsPerOp, kStorageReadBytesPerOp, kStorageWriteBytesPerOp, kContextSwitchesPerOp,
+        kPeakRssBytes, kSizeBytes}},
+  };
+  return *std::ranges::find(tables, name, &FigureTableSpec::name);
+}
 
-std::vector<Column> FigureColumns(const std::vector<std::string>& figures) {
+std::vector<Column> FigureColumns(const std::vector<Figure>& figures) {
   std::vector<Column> columns;
   columns.reserve(figures.size());
-  for (const std::string& name : figures)
-    columns.push_back({std::string(FindFigure(name).heading)});
+  for (const Figure figure : figures) columns.push_back({std::string(InfoOf(figure).heading)});
   return columns;
 }
 
-std::vector<Entry> FigureEntries(const Cell& cell, const std::vector<std::string>& figures) {
+std::vector<Entry> FigureEntries(const Cell& cell, const std::vector<Figure>& figures) {
   std::vector<Entry> entries;
   entries.reserve(figures.size());
-  for (const std::string& name : figures) {
-    entries.push_back({FormatFigure(FindFigure(name).unit, MeanOf(cell, name))});
+  for (const Figure figure : figures) {
+    entries.push_back({FormatFigure(InfoOf(figure).unit, MeanOf(cell, figure))});
   }
   return entries;
 }
@@ -57,18 +76,17 @@ std::vector<Entry> FigureEntries(const Cell& cell, const std::vector<std::string
 }  // namespace
 
 Table FigureTable(const RunView& view, std::string_view name) {
-  const FigureTableSpec& spec = *std::ranges::find(kFigureTables, name, &FigureTableSpec::name);
-  const std::vector<std::string> figures = Split(spec.figures, ','), needs = Split(spec.needs, ',');
+  const FigureTableSpec& spec = FindFigureTable(name);
   std::set<const Comparison*> listed;
   for (const Comparison& comparison : view.analysis.comparisons) {
-    const auto has = [&](const std::string& figure) { return AnyArmHas(comparison, figure); };
-    if (std::ranges::any_of(needs, has)) listed.insert(&comparison);
+    const auto has = [&](Figure figure) { return AnyArmHas(comparison, figure); };
+    if (std::ranges::any_of(spec.needs, has)) listed.insert(&comparison);
   }
-  std::vector<Column> columns = FigureColumns(figures);
+  std::vector<Column> columns = FigureColumns(spec.figures);
   columns.push_back({"rate", false});
   Table table = CellTable(view, spec.title, columns, [&](const Comparison& all, const Cell& cell) {
     if (cell.trials == 0 || !listed.contains(&all)) return std::vector<Entry>();
-    std::vector<Entry> row = FigureEntries(cell, figures);
+    std::vector<Entry> row = FigureEntries(cell, spec.figures);
     Entry& rate = row.emplace_back();
     if (const int64_t missed = spec.missed != nullptr ? spec.missed(cell) : 0; missed > 0) {
       rate = {fmt::format("MISSED in {} of {}", missed, cell.trials), Tone::kBad};
@@ -83,8 +101,8 @@ Table FigureTable(const RunView& view, std::string_view name) {
 }
 
 Table CountersTable(const RunView& view) {
-  const std::vector<std::string> figures = {"versions_skipped_per_op", "tombstones_skipped_per_op",
-                                            "size_bytes"};
+  const std::vector<Figure> figures = {Figure::kVersionsSkippedPerOp,
+                                       Figure::kTombstonesSkippedPerOp, Figure::kSizeBytes};
   std::set<std::string> counters;
   for (const Comparison& comparison : view.analysis.comparisons) {
     for (const Cell& cell : comparison.cells) {

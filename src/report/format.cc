@@ -14,6 +14,8 @@ std::string FormatFigure(Unit unit, Real value) {
   switch (unit) {
     case Unit::kAmount:
       return *value > 0 && *value < 0.1 ? fmt::format("{:.2g}", *value) : FormatAmount(*value);
+    case Unit::kCount:
+      return fmt::format("{:.0f}", *value);
     case Unit::kBytes:
       return FormatBytes(*value);
     case Unit::kNanoseconds:
@@ -21,7 +23,8 @@ std::string FormatFigure(Unit unit, Real value) {
     case Unit::kSeconds:
       return FormatSeconds(*value);
     case Unit::kShare:
-      return fmt::format("{:.1f}%", *value * 100);
+      // A stall that happened must not read as none.
+      return *value > 0 && *value < 0.0005 ? "<0.1%" : fmt::format("{:.1f}%", *value * 100);
     case Unit::kFactor:
       return fmt::format("{:.2f}", *value);
   }

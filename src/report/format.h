@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/cell_figures.h"
 #include "report/document.h"
 
 namespace rocksbench {

@@ -29,6 +29,10 @@ data TextsData(const std::vector<std::string>& texts) {
   return ListData(texts, [](const std::string& text) { return data(Printable(text)); });
 }
 
+data OptionalText(const std::string& text) {
+  return text.empty() ? data(false) : data(Printable(text));
+}
+
 data TableData(const Table& table, bool alone) {
   constexpr size_t kMostRows = 1000;  // A browser crawls beyond this; CSV has them all.
   constexpr size_t kNeverWrapped = 40;
@@ -70,7 +74,7 @@ data SectionData(const Section& section) {
   const bool one_table = section.charts.empty() && section.tables.size() == 1;
   return Fields{
       {"title", Printable(section.title)},
-      {"caption", section.caption.empty() ? data(false) : data(Printable(section.caption))},
+      {"caption", OptionalText(section.caption)},
       {"charts", ListData(section.charts,
                           [](const Chart& chart) {
                             return Fields{{"title", Printable(chart.title)}, {"json", Dump(chart)}};
@@ -90,21 +94,22 @@ std::string AsHtml(const Document& document) {
   // The packaged library points at a source map, which a browser's tools would try to fetch.
   std::string library = Asset("chart.min.js");
   boost::replace_all(library, "//# sourceMappingURL=", "// ");
-  const data page = Fields{
-      {"title", Printable(document.title)},
-      {"subtitle", Printable(document.subtitle)},
-      {"answer", TextsData(document.answer)},
-      {"warnings", ListData(document.warnings,
-                            [](const Warning& warning) {
-                              return Fields{{"finding", Printable(warning.finding)},
-                                            {"remedy", Printable(warning.remedy)}};
-                            })},
-      {"notes", TextsData(document.notes)},
-      {"sections", ListData(document.sections, SectionData)},
-      {"command", document.command.empty() ? data(false) : data(Printable(document.command))},
-      {"css", Asset("report.css")},
-      {"library", library},
-      {"script", Asset("report.js")}};
+  const data page =
+      Fields{{"title", Printable(document.title)},
+             {"caveat", OptionalText(document.caveat)},
+             {"setting", TextsData(document.setting)},
+             {"answer", TextsData(document.answer)},
+             {"warnings", ListData(document.warnings,
+                                   [](const Warning& warning) {
+                                     return Fields{{"finding", Printable(warning.finding)},
+                                                   {"remedy", Printable(warning.remedy)}};
+                                   })},
+             {"notes", TextsData(document.notes)},
+             {"sections", ListData(document.sections, SectionData)},
+             {"command", OptionalText(document.command)},
+             {"css", Asset("report.css")},
+             {"library", library},
+             {"script", Asset("report.js")}};
   kainjow::mustache::mustache page_template(Asset("report.mustache"));
   std::string html = page_template.render(page);
   if (!page_template.is_valid()) throw RunError("bad template: {}", page_template.error_message());

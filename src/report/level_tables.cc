@@ -98,8 +98,8 @@ std::vector<Table> LevelTables(const RunView& view) {
   for (const Comparison& comparison : view.analysis.comparisons) {
     const bool differ = CodecsDiffer(comparison);
     codecs_differ |= differ;
-    if (!differ && !AnyArmHas(comparison, "flush_bytes") &&
-        !AnyArmHas(comparison, "compaction_bytes")) {
+    if (!differ && !AnyArmHas(comparison, Figure::kFlushBytes) &&
+        !AnyArmHas(comparison, Figure::kCompactionBytes)) {
       continue;
     }
     for (const Cell& cell : comparison.cells) {

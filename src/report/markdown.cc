@@ -76,8 +76,14 @@ std::string MarkdownTable(const Table& table, size_t shown) {
   return out;
 }
 
+std::string MarkdownCommand(const std::string& command) {
+  return command.empty() ? "" : "\n    " + Printable(command) + "\n";
+}
+
 std::string MarkdownOpening(const Document& document) {
   std::string out = "## " + MarkdownText(document.title) + "\n";
+  if (!document.caveat.empty()) out += "\n> " + MarkdownParagraph(document.caveat) + "\n";
+  out += MarkdownCommand(document.db_bench_command);
   for (const std::string& text : document.answer) out += "\n" + MarkdownParagraph(text) + "\n";
   if (!document.warnings.empty()) out += "\n### Warnings\n\n";
   for (const Warning& warning : document.warnings) {
@@ -91,15 +97,34 @@ std::string MarkdownClosing(const Document& document) {
   std::string out;
   if (!document.notes.empty()) out += "\n### Notes\n\n";
   for (const std::string& note : document.notes) out += "- " + MarkdownParagraph(note) + "\n";
-  if (!document.subtitle.empty()) out += "\n" + MarkdownParagraph(document.subtitle) + "\n";
-  if (!document.command.empty()) out += "\n    " + Printable(document.command) + "\n";
-  return out;
+  for (const std::string& line : document.setting) out += "\n" + MarkdownParagraph(line) + "\n";
+  return out + MarkdownCommand(document.command);
+}
+
+// The command, the answer and the first table. The closing is folded away.
+std::string ForPullRequest(const Document& document) {
+  std::string shown;
+  if (!document.sections.empty()) {
+    for (const Table& table : document.sections.front().tables) {
+      if (table.is_legend) {
+        for (const Row& row : table.rows)
+          shown +=
+              "\n" + MarkdownParagraph(row.entries[0].text + ": " + row.entries[1].text) + "\n";
+      } else if (table.brief_rows > 0) {
+        shown += "\n" + MarkdownTable(table, std::min(table.rows.size(), table.brief_rows));
+        break;
+      }
+    }
+  }
+  return fmt::format("{}{}\n<details><summary>How it was measured</summary>\n{}\n</details>\n",
+                     MarkdownOpening(document), shown, MarkdownClosing(document));
 }
 
 }  // namespace
 
 std::string AsMarkdown(const Document& document, bool full) {
   constexpr size_t kGitHubComment = 65000;
+  if (!full && !document.db_bench_command.empty()) return ForPullRequest(document);
   const std::string opening = MarkdownOpening(document), closing = MarkdownClosing(document);
   std::vector<const Table*> tables;
   for (const Section& section : document.sections) {

@@ -28,6 +28,7 @@ Table CellTable(const RunView& view, std::string title, const std::vector<Column
 Table LegendTable(const RunView& view);
 Table ResultsTable(const RunView& view);
 Table RelativeTable(const RunView& view, bool with_schedules);
+Table EvidenceTable(const RunView& view);
 Table ResolutionTable(const RunView& view);
 
 // figure_tables.cc. `name` is "latency", "load", "reads", "compaction", "wal", "io" or

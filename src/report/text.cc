@@ -134,7 +134,8 @@ void AppendHeading(std::string& out, std::string_view title) {
 std::string AsText(const Document& document, bool full) {
   std::string out;
   AppendParagraph(out, document.title);
-  if (!document.subtitle.empty()) AppendParagraph(out, document.subtitle);
+  if (!document.caveat.empty()) AppendParagraph(out, document.caveat);
+  for (const std::string& line : document.setting) AppendParagraph(out, line);
   for (const Section& section : document.sections) {
     for (const Table& table : section.tables) {
       const size_t shown = full ? table.rows.size() : std::min(table.rows.size(), table.brief_rows);

@@ -13,9 +13,9 @@ namespace rocksbench {
 namespace {
 
 Tone ToneOf(const Cell& cell) {
-  return cell.verdict == kFaster   ? Tone::kGood
-         : cell.verdict == kSlower ? Tone::kBad
-                                   : Tone::kPlain;
+  return cell.verdict == Verdict::kFaster   ? Tone::kGood
+         : cell.verdict == Verdict::kSlower ? Tone::kBad
+                                            : Tone::kPlain;
 }
 
 // A wide interval is lopsided, so it is given by its ends.
@@ -78,8 +78,6 @@ std::vector<std::string> AlsoDiffersNotes(const RunView& view, std::set<std::str
   return notes;
 }
 
-constexpr std::string_view kResultFigures[] = {"p50_ns", "p99_ns", "cpu_ns_per_op", "w_amp"};
-
 }  // namespace
 
 Table LegendTable(const RunView& view) {
@@ -87,6 +85,7 @@ Table LegendTable(const RunView& view) {
   for (size_t arm = 0; view.arms.lettered && arm < view.arms.labels.size(); ++arm) {
     table.rows.push_back({"", {{view.arms.labels[arm]}, {view.analysis.plan.arms[arm].name}}});
   }
+  table.is_legend = true;
   table.brief_rows = table.rows.size();
   return table;
 }
@@ -95,25 +94,25 @@ Table ResultsTable(const RunView& view) {
   const Metric& metric = FindMetric(view.analysis.plan.metric);
   const bool one_arm = view.arms.labels.size() == 1;
   // The judged figure stands beside its ratio.
-  std::vector<std::string_view> others = {"ops_per_sec"};
-  others.insert(others.end(), std::begin(kResultFigures), std::end(kResultFigures));
+  std::vector<Figure> others = {Figure::kOpsPerSec,  Figure::kP50Ns, Figure::kP99Ns,
+                                Figure::kCpuNsPerOp, Figure::kWAmp,  Figure::kStallRatio};
   std::erase(others, metric.figure);
   // Early releases of db_bench print nothing else.
   const auto lacks_throughput = [](const Comparison& comparison) {
     return std::ranges::any_of(comparison.cells, [](const Cell& cell) {
-      return MeanOf(cell, "thread_ns_per_op") && !MeanOf(cell, "ops_per_sec");
+      return MeanOf(cell, Figure::kThreadNsPerOp) && !MeanOf(cell, Figure::kOpsPerSec);
     });
   };
   if (std::ranges::any_of(view.analysis.comparisons, lacks_throughput)) {
-    others.emplace_back("thread_ns_per_op");
+    others.push_back(Figure::kThreadNsPerOp);
   }
-  const Figure& judged = FindFigure(metric.figure);
+  const FigureInfo& judged = InfoOf(metric.figure);
   std::vector<Column> columns = {{std::string(judged.heading)},
                                  {one_arm ? "trials" : "ratio"},
                                  {"95% CI"},
                                  {"verdict", false}};
-  for (const std::string_view name : others) {
-    columns.push_back({std::string(FindFigure(name).heading)});
+  for (const Figure figure : others) {
+    columns.push_back({std::string(InfoOf(figure).heading)});
   }
   std::set<std::string> marked_arms;
   const std::vector<std::string> footnotes = AlsoDiffersNotes(view, marked_arms);
@@ -122,7 +121,7 @@ Table ResultsTable(const RunView& view) {
   Table table = CellTable(view, "Results", columns, [&](const Comparison& all, const Cell& cell) {
     if (cell.measurements.empty()) return std::vector<Entry>();
     std::vector<Entry> row(4);
-    row[0].text = FormatFigure(judged.unit, MeanOf(cell, judged.name));
+    row[0].text = FormatFigure(judged.unit, MeanOf(cell, judged.figure));
     row[3].text = WhyNoVerdict(cell);
     if (one_arm) {
       row[1].text = std::to_string(cell.trials);
@@ -130,14 +129,16 @@ Table ResultsTable(const RunView& view) {
         row[2].text = fmt::format("±{:.1f}%", *share * 100);
       }
     } else if (cell.verdict) {
-      if (cell.ratio && cell.verdict != kBaseline) row[1].text = FormatRatio(*cell.ratio);
+      if (cell.ratio && cell.verdict != Verdict::kBaseline) row[1].text = FormatRatio(*cell.ratio);
       row[2].text = IntervalText(cell);
-      row[3] = {*cell.verdict + (marked_arms.contains(cell.arm) ? "*" : ""), ToneOf(cell)};
+      row[3] = {fmt::format("{}{}", VerdictText(*cell.verdict, metric),
+                            marked_arms.contains(cell.arm) ? "*" : ""),
+                ToneOf(cell)};
     }
-    for (const std::string_view name : others) {
+    for (const Figure figure : others) {
       // A write amplification of 0 says only that the memtable never filled.
-      const Real mean = MeanOf(cell, name);
-      row.push_back({mean > 0 ? FormatFigure(FindFigure(name).unit, mean) : ""});
+      const Real mean = MeanOf(cell, figure);
+      row.push_back({mean > 0 ? FormatFigure(InfoOf(figure).unit, mean) : ""});
     }
     if (!headings.contains(all.Name())) headings[all.Name()] = HowItRan(all);
     return row;
@@ -146,9 +147,10 @@ Table ResultsTable(const RunView& view) {
     if (const std::string& how = headings[row.group]; !how.empty()) row.group += " (" + how + ")";
   }
   table.footnotes = footnotes;
-  if (!one_arm && !metric.higher_is_better)
-    table.footnotes.push_back(
-        fmt::format("The verdicts judge {}: faster means lower.", metric.label));
+  if (!one_arm && !metric.IsThroughput()) {
+    table.footnotes.push_back(fmt::format("The verdicts judge {}: {} is better.", metric.label,
+                                          metric.higher_is_better ? "higher" : "lower"));
+  }
   table.brief_rows = table.rows.size();
   return table;
 }
@@ -157,7 +159,7 @@ Table RelativeTable(const RunView& view, bool with_schedules) {
   const Manifest& plan = view.analysis.plan;
   if (plan.arms.size() < 2) return {};
   const Metric& metric = FindMetric(plan.metric);
-  const Figure& judged = FindFigure(metric.figure);
+  const FigureInfo& judged = InfoOf(metric.figure);
   Table table{fmt::format("Relative {}: each arm over {}", metric.label, plan.arms.front().name),
               {{"step", false}}};
   std::set<std::string> marked_arms;
@@ -167,14 +169,14 @@ Table RelativeTable(const RunView& view, bool with_schedules) {
         {view.arms.labels[arm] + (marked_arms.contains(plan.arms[arm].name) ? "*" : "")});
   }
   std::map<std::string, std::vector<std::string>> steps_by_way;
-  const std::map<std::string_view, std::string_view> marks = {
-      {kFaster, "+"}, {kSlower, "-"}, {kUnresolved, "?"}};
+  const std::map<Verdict, std::string_view> marks = {
+      {Verdict::kFaster, "+"}, {Verdict::kSlower, "-"}, {Verdict::kUnresolved, "?"}};
   for (const Comparison& comparison : view.analysis.comparisons) {
     std::vector<Entry> row = {{comparison.Name()}};
     for (const Cell& cell : comparison.cells) {
       if (!cell.ratio) {
         row.push_back({WhyNoVerdict(cell)});
-      } else if (cell.verdict == kBaseline) {
+      } else if (cell.verdict == Verdict::kBaseline) {
         row.push_back({FormatFigure(judged.unit, cell.value)});
       } else {
         const auto mark = marks.find(*cell.verdict);
@@ -193,9 +195,36 @@ Table RelativeTable(const RunView& view, bool with_schedules) {
   }
   table.footnotes.insert(
       table.footnotes.begin(),
-      fmt::format("The first column is {}. Marks: + faster, - slower, ? unresolved; the others are "
+      fmt::format("The first column is {}. Marks: + {}, - {}, ? unresolved; the others are "
                   "within {:g}%.",
-                  judged.heading, plan.threshold * 100));
+                  judged.heading, VerdictText(Verdict::kFaster, metric),
+                  VerdictText(Verdict::kSlower, metric), plan.threshold * 100));
+  return table;
+}
+
+Table EvidenceTable(const RunView& view) {
+  Table table = CellTable(view, "Evidence for a steady state",
+                          {{"turnovers"},
+                           {"flushes"},
+                           {"compactions"},
+                           {"cycles"},
+                           {"steady", false},
+                           {"still trending", false}},
+                          [](const Comparison&, const Cell& cell) -> std::vector<Entry> {
+                            if (!cell.evidence) return {};
+                            const SteadyEvidence& evidence = *cell.evidence;
+                            return {{FormatFigure(Unit::kFactor, evidence.turnovers)},
+                                    {FormatFigure(Unit::kCount, evidence.flushes)},
+                                    {FormatFigure(Unit::kCount, evidence.compactions)},
+                                    {FormatFigure(Unit::kCount, evidence.cycles)},
+                                    evidence.reached ? Entry{"yes"} : Entry{"no", Tone::kBad},
+                                    {ListOf(evidence.trending)}};
+                          });
+  table.footnotes = {
+      "This is the LSM tree's steady state. A drive's own takes hours of writes, and was not "
+      "checked."};
+  const auto unsteady = [](const Row& row) { return row.entries[5].tone == Tone::kBad; };
+  if (std::ranges::none_of(table.rows, unsteady)) table.brief_rows = 0;
   return table;
 }
 

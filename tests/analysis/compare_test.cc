@@ -4,8 +4,7 @@
 #include <random>
 
 #include "analysis/analysis.h"
-#include "analysis/figures.h"
-#include "base/error.h"
+#include "analysis/cell_figures.h"
 #include "runs.h"
 #include "support/properties.h"
 
@@ -33,7 +32,7 @@ TEST(Statistics, MatchesPrintedTables) {
 }
 
 TEST(Figures, FoundIsAShareOfTheLookups) {
-  const auto found_ratio = FindFigure("found_ratio").read;
+  const auto found_ratio = InfoOf(Figure::kFoundRatio).read;
   EXPECT_EQ(found_ratio({.ops = 100, .found = 50}), 0.5);
   EXPECT_EQ(found_ratio({.ops = 100, .found = 90, .counters = {{"lookups", 90}}}), 1);
 }
@@ -44,29 +43,29 @@ TEST(Compare, TakesRatiosWithinATrial) {
   EXPECT_NEAR(*cell.ratio, 1.14927, 1e-5);
   EXPECT_NEAR(*cell.ratio_low, 1.0315, 1e-4);
   EXPECT_NEAR(*cell.ratio_high, 1.2805, 1e-4);
-  EXPECT_EQ(cell.verdict, "faster");
+  EXPECT_EQ(cell.verdict, Verdict::kFaster);
 }
 
 TEST(Compare, OneTrialIsUnresolved) {
   const Cell cell = SecondCell(PairOf({100}, {300}));
   EXPECT_DOUBLE_EQ(*cell.ratio, 3);
   EXPECT_FALSE(cell.ratio_low);
-  EXPECT_EQ(cell.verdict, "unresolved");
+  EXPECT_EQ(cell.verdict, Verdict::kUnresolved);
 }
 
 TEST(Compare, GivesEachVerdict) {
   const auto judge = [](double ratio, double half_width, const char* metric = "ops_per_sec") {
     return Judge({5, std::log(ratio), 1, half_width}, FindMetric(metric), 0.02);
   };
-  EXPECT_EQ(judge(1.03, 0.01), "faster");
-  EXPECT_EQ(judge(0.98, 0.01), "slower");
-  EXPECT_EQ(judge(1.015, 0.01), "slightly faster");
-  EXPECT_EQ(judge(0.985, 0.01), "slightly slower");
-  EXPECT_EQ(judge(1.005, 0.01), "same");
-  EXPECT_EQ(judge(1.005, 0.02), "unresolved");
-  EXPECT_EQ(judge(1.30, 0.30), "unresolved");
+  EXPECT_EQ(judge(1.03, 0.01), Verdict::kFaster);
+  EXPECT_EQ(judge(0.98, 0.01), Verdict::kSlower);
+  EXPECT_EQ(judge(1.015, 0.01), Verdict::kSlightlyFaster);
+  EXPECT_EQ(judge(0.985, 0.01), Verdict::kSlightlySlower);
+  EXPECT_EQ(judge(1.005, 0.01), Verdict::kSame);
+  EXPECT_EQ(judge(1.005, 0.02), Verdict::kUnresolved);
+  EXPECT_EQ(judge(1.30, 0.30), Verdict::kUnresolved);
   for (const char* metric : {"p50", "p99", "cpu", "w_amp"})
-    EXPECT_EQ(judge(1.1, 0.01, metric), "slower");
+    EXPECT_EQ(judge(1.1, 0.01, metric), Verdict::kSlower);
 }
 
 TEST(Compare, PairsOnlyValidTrialsFromOneHost) {
@@ -82,7 +81,7 @@ TEST(Compare, PairsOnlyValidTrialsFromOneHost) {
 TEST(Compare, SaysWhatWouldSettleACell) {
   // The logs have a mean of 0 and a deviation of 0.0488, and log(1.02) needs 26 of them.
   const Cell cell = SecondCell(PairOf({100, 100, 105}, {105, 100, 100}));
-  EXPECT_EQ(cell.verdict, "unresolved");
+  EXPECT_EQ(cell.verdict, Verdict::kUnresolved);
   EXPECT_EQ(cell.more_trials, 23);
   EXPECT_NEAR(*cell.more_seconds, 23 * 4, 1e-6);
 }
@@ -120,18 +119,71 @@ RC_GTEST_PROP(Compare, SwappingArmsInvertsTheInterval, ()) {
   RC_ASSERT(std::abs(*forward.ratio_low * *back.ratio_high - 1) < 1e-9);
 }
 
-int FailOnStatus(const RunData& run) try {
-  FailOnSlower(run);
-  return 0;
-} catch (const Error& error) {
-  return error.status();
+TEST(Compare, PairsOnlyWithinOneAttempt) {
+  RunData run = PairOf({100, 100, 100}, {110, 110, 900});
+  run.measurements.back().attempt = "later";
+  EXPECT_EQ(SecondCell(run).pairs, 2);
 }
 
-TEST(FailOn, PassesOnlyWhenItCanTell) {
-  EXPECT_EQ(FailOnStatus(PairOf({100, 100, 100}, {90, 91, 90})), 3);
-  EXPECT_EQ(FailOnStatus(PairOf({100, 100, 100}, {99, 99.1, 99})), 0);
-  EXPECT_EQ(FailOnStatus(PairOf({100}, {50})), 1);
-  EXPECT_EQ(FailOnStatus(PairOf({100, 100}, {})), 1);
+TEST(Metrics, JudgeTailLatencySpaceAndMemory) {
+  RunData run = PairOf({1, 1}, {1, 1}, [](Measurement& m, Result& r) {
+    const int64_t times = m.arm == "a" ? 1 : 2;
+    r.latency_ns.p999 = 100 * times * times;
+    r.lsm = {.size_bytes = 100, .blob_size_bytes = 100 * times};
+    r.process = {.peak_rss_bytes = 1000 / times};
+  });
+  for (const auto& [metric, ratio, verdict] :
+       {std::tuple("p999", 4.0, Verdict::kSlower), std::tuple("space", 1.5, Verdict::kSlower),
+        std::tuple("memory", 0.5, Verdict::kFaster)}) {
+    run.manifest.metric = metric;
+    EXPECT_DOUBLE_EQ(*SecondCell(run).ratio, ratio);
+    EXPECT_EQ(SecondCell(run).verdict, verdict);
+  }
+}
+
+TEST(Metrics, StallIsJudgedEvenWhereAnArmHasNone) {
+  const auto judged = [](double baseline, double arm, int64_t writes = 1) {
+    RunData run = PairOf({1, 1}, {1, 1}, [&](Measurement& m, Result& r) {
+      r.lsm = {.keys_written = writes, .stall_seconds = m.arm == "a" ? baseline : arm};
+    });
+    run.manifest.metric = "stall";
+    return SecondCell(run);
+  };
+  EXPECT_DOUBLE_EQ(*judged(0, 0.25).ratio, 0.75);
+  EXPECT_EQ(judged(0, 0.25).verdict, Verdict::kSlower);
+  EXPECT_EQ(judged(0.25, 0).verdict, Verdict::kFaster);
+  EXPECT_EQ(judged(0, 1).verdict, Verdict::kSlower);
+  EXPECT_EQ(judged(0, 0).verdict, Verdict::kSame);
+  EXPECT_FALSE(judged(0, 0, /*writes=*/0).verdict);
+}
+
+TEST(Steady, EvidenceIsSummedOverTheTrials) {
+  const Cell cell = SecondCell(PairOf({100, 100}, {90, 90}, [](Measurement& m, Result& r) {
+    m.regime = Regime::kSteady;
+    r.steady = {.reached = true, .turnovers = 2.0 + m.trial, .flushes = 5, .compactions = 2};
+  }));
+  EXPECT_EQ(cell.regime, Regime::kSteady);
+  EXPECT_EQ(cell.steady, true);
+  EXPECT_EQ(cell.verdict, Verdict::kSlower);
+  EXPECT_EQ(cell.evidence->turnovers, 3);
+  EXPECT_EQ(cell.evidence->flushes, 10);
+  EXPECT_EQ(cell.evidence->compactions, 4);
+  EXPECT_EQ(SecondCell(PairOf({100}, {90})).steady, std::nullopt);
+}
+
+TEST(Steady, EitherArmsLackOfItWithholdsTheVerdict) {
+  for (const std::string arm : {"a", "b"}) {
+    const Analysis analysis = Analyse(NotSteadyIn(arm));
+    const Cell& cell = analysis.comparisons[0].cells[1];
+    EXPECT_EQ(cell.verdict, Verdict::kUnresolved);
+    EXPECT_FALSE(cell.more_trials);
+    EXPECT_EQ(analysis.warnings.at(0),
+              (Warning{"not-steady",
+                       "No steady state was reached in readrandom with " + arm +
+                           ", so there is no verdict: ageing ran out of time. Still trending: "
+                           "debt. It would take about 90.0 s for each arm.",
+                       "Allow more time."}));
+  }
 }
 
 TEST(Resolution, FollowsTheTwinsSpread) {

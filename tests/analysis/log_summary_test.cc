@@ -142,7 +142,7 @@ TEST(ParsedFiles, ARepeatedBenchmarkIsNoSecondTrial) {
   EXPECT_EQ(cell.arm, "new/out");
   EXPECT_DOUBLE_EQ(*cell.ratio, 0.8);
   EXPECT_FALSE(cell.ratio_low);
-  EXPECT_EQ(cell.verdict, "unresolved");
+  EXPECT_EQ(cell.verdict, Verdict::kUnresolved);
 }
 
 }  // namespace

@@ -51,6 +51,19 @@ inline RunData PairOf(const std::vector<double>& a, const std::vector<double>& b
   return run;
 }
 
+// b is 10% slower, and one of `arm`'s trials fell short of a steady state.
+inline RunData NotSteadyIn(const std::string& arm) {
+  return PairOf({100, 100, 100}, {90, 91, 90}, [&](Measurement& m, Result& r) {
+    m.regime = Regime::kSteady;
+    r.steady = {.reached = true, .turnovers = 2, .flushes = 8, .compactions = 2, .cycles = 2};
+    if (m.arm != arm || m.trial != 1) return;
+    r.steady = {.trending = {"debt"},
+                .reason = "ageing ran out of time",
+                .seconds_needed = 90,
+                .remedy = "Allow more time."};
+  });
+}
+
 inline Context& AddContext(RunData& run, const std::string& step, const std::string& arm) {
   return run.details
       .emplace_back(CellDetail{.step = step,

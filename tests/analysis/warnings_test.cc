@@ -134,10 +134,73 @@ TEST(IdleOptions, CompressionNeedsFilesThatDiffer) {
 
 TEST(IdleOptions, AStepThatDoesExerciseTheFlagLeavesOnlyANote) {
   RunData run = Varying("cache_type", [](Measurement&, Result& r) { r.reads = {.cache_hits = 5}; });
-  for (const char* arm : {"a", "b"}) AddTrials(run, "fillseq", arm, {100, 100});
+  for (const char* arm : {"a", "b"}) {
+    AddTrials(run, "fillseq", arm, {100, 100},
+              [](Measurement&, Result& r) { r.lsm = {.keys_written = 100}; });
+  }
   EXPECT_THAT(WarningIds(run), IsEmpty());
   EXPECT_THAT(Analyse(run).notes,
               ElementsAre(HasSubstr("cache_type had nothing to act on in fillseq")));
+}
+
+// A writer that fills no memtable: the one flush is the tidying after the step.
+RunData BesideASlowWriter(const std::string& flag, const Edit& edit = {}) {
+  RunData run = Varying(flag, [&](Measurement& m, Result& r) {
+    if (m.arm == "b") r.ops_per_sec = 1.1e4;
+    r.lsm = {.flush_bytes = 20,
+             .compaction_bytes = 0,
+             .keys_written = 5,
+             .size_bytes = 1020,
+             .levels = {
+                 {.level = "L0", .files = 1, .size_bytes = 20, .jobs = 1},
+                 {.level = "L1", .files = 4, .size_bytes = 1000, .codec_bytes = {{"lz4", 1000}}}}};
+    if (edit) edit(m, r);
+  });
+  for (const char* arm : {"a", "b"}) {
+    run.timeline.push_back(
+        {.step = "readrandom", .arm = arm, .point = {.flushes = 0, .compactions = 0}});
+  }
+  return run;
+}
+
+std::optional<Verdict> VerdictOf(const RunData& run) { return Compare(run)[0].cells[1].verdict; }
+
+TEST(IdleOptions, WithNoFlushAndEqualFilesThereIsNoVerdict) {
+  for (const char* flag : {"level0_file_num_compaction_trigger", "write_buffer_size",
+                           "max_background_jobs", "compression_type", "bottommost_compression"}) {
+    const RunData run = BesideASlowWriter(flag);
+    const Cell cell = Compare(run)[0].cells[1];
+    EXPECT_EQ(cell.verdict, Verdict::kUnresolved) << flag;
+    EXPECT_EQ(cell.withheld, std::string(flag) + " had nothing to act on");
+    EXPECT_FALSE(cell.more_trials);
+    EXPECT_THAT(WarningIds(run), ElementsAre("option-not-exercised"));
+  }
+}
+
+TEST(IdleOptions, AnythingThatCouldHaveActedKeepsTheVerdict) {
+  RunData flushed = BesideASlowWriter("write_buffer_size");
+  flushed.timeline.back().point.flushes = 1;
+  RunData two_flags = BesideASlowWriter("write_buffer_size");
+  two_flags.manifest.arms[1].flags["memtablerep"] = "vector";
+  RunData two_releases = BesideASlowWriter("write_buffer_size");
+  two_releases.manifest.arms[1].release = "9.0.0";
+  const RunData other_files = BesideASlowWriter("write_buffer_size", [](Measurement& m, Result& r) {
+    if (m.arm == "b") r.lsm->levels[1].files = 2;
+  });
+  for (const RunData& run : {flushed, two_flags, two_releases, other_files})
+    EXPECT_EQ(VerdictOf(run), Verdict::kFaster);
+}
+
+TEST(IdleOptions, AFlagIsNamedOnlyIfAllThatWereGivenItIgnoredIt) {
+  RunData run =
+      Varying("seek_nexts", [](Measurement& m, Result&) { m.ignored_flags = {"seek_nexts"}; });
+  EXPECT_THAT(WarningIds(run), ElementsAre("ignored-flags"));
+  EXPECT_EQ(VerdictOf(run), Verdict::kUnresolved);
+  AddTrials(run, "fwdrange", "a", {100});
+  AddContext(run, "fwdrange", "a");
+  EXPECT_THAT(WarningIds(run), ElementsAre("ignored-flags"));
+  run.details.back().flags["seek_nexts"] = "0";
+  EXPECT_THAT(WarningIds(run), IsEmpty());
 }
 
 TEST(IdleOptions, EqualEffectiveOptionsAreFlagged) {

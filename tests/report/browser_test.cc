@@ -74,6 +74,13 @@ TEST(Browser, DrawsEveryChartAndKeepsNamesAsText) {
   EXPECT_EQ(probe["heading"], markup);
 }
 
+TEST(Browser, DrawsTheTreeOverTime) {
+  EXPECT_THAT(OpenInBrowser(Render(SteadyRun(), "html").output)["drawn"],
+              testing::IsSupersetOf({"overwrite: throughput", "overwrite: p99 latency",
+                                     "overwrite: share of time stalled", "overwrite: L0 files",
+                                     "overwrite: compaction debt"}));
+}
+
 TEST(Browser, DrawsLatencyAgainstLoad) {
   const std::string html = Render(LoadRun(), "html").output;
   EXPECT_TRUE(html.find("b, service time") != std::string::npos);

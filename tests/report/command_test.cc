@@ -42,6 +42,67 @@ TEST_F(ReportCommand, CountsARepeatedShardOnceAndNamesMissingOnes) {
   EXPECT_THAT(report["warnings"][1]["finding"].get<std::string>(), HasSubstr("Missing: 2/3, 3/3"));
 }
 
+TEST_F(ReportCommand, PoolsTwoRunsOfOnePlanButNotTheirCopies) {
+  const std::string first = WriteFolder(PairOf({100, 100}, {90, 90}), dir_ / "night1");
+  const std::string second = WriteFolder(PairOf({200, 200}, {80, 80}), dir_ / "night2");
+  const RunData half_copied = PairOf({200, 200}, {80});
+  const Json report = AsJson({WriteFolder(half_copied, dir_ / "copy"), first, second, first});
+  EXPECT_EQ(report["cells"][0]["trials"], 4);
+  EXPECT_EQ(report["cells"][1]["pairs"], 4);
+  EXPECT_NEAR(report["cells"][1]["ratio"], 0.6, 1e-9);
+  EXPECT_EQ(AsJson({first, second})["warnings"].at(0)["id"], "pooled-runs");
+}
+
+TEST_F(ReportCommand, GatesOnlyOnEveryShard) {
+  const Args gate = {"--fail-on", "slower", "--threshold", "15%"};
+  EXPECT_EQ(Report(Args{Shard(1, 2)} + gate).status, 1);
+  EXPECT_EQ(Report(Args{Shard(1, 2), Shard(1, 2)} + gate).status, 1);
+  EXPECT_EQ(Report(Args{Shard(1, 2), Shard(2, 2)} + gate).status, 0);
+}
+
+class Attempts : public ReportCommand {
+ protected:
+  // A rate of 0 is a failure.
+  void Store(const std::string& attempt, const std::string& arm, double rate) {
+    AddTrials(run_, "readrandom", arm, {std::max(rate, 1.0)});
+    run_.measurements.back().attempt = attempt;
+    if (rate > 0) return;
+    run_.measurements.back().result.reset();
+    run_.measurements.back().error = "killed";
+  }
+  Json Cells() { return AsJson({WriteFolder(run_, dir_ / "run")})["cells"]; }
+
+  RunData run_ = PlanOf({"a", "b", "c"});
+};
+
+TEST_F(Attempts, ArmsThatNeverRanTogetherAreNoPair) {
+  Store("1", "a", 100);
+  Store("2", "b", 200);
+  EXPECT_EQ(Cells()[1]["trials"], 1);
+  EXPECT_EQ(Cells()[1]["pairs"], 0);
+}
+
+TEST_F(Attempts, ALaterFailedOrPartialOneHidesNoPair) {
+  Store("1", "a", 100);
+  Store("1", "b", 200);
+  Store("1", "c", 0);
+  Store("2", "a", 400);
+  Store("2", "b", 0);
+  Store("2", "c", 100);
+  Store("3", "a", 900);
+  Store("4", "c", 900);
+  const Json cells = Cells();
+  EXPECT_EQ(cells[0]["trials"], 2);
+  EXPECT_NEAR(cells[1]["ratio"], 2, 1e-9);
+  EXPECT_NEAR(cells[2]["ratio"], 0.25, 1e-9);
+}
+
+TEST_F(Attempts, AWholeRepeatReplacesTheEarlierOne) {
+  for (const char* arm : {"a", "b", "c"}) Store("1", arm, 100);
+  for (const char* arm : {"a", "b", "c"}) Store("2", arm, 300);
+  for (const Json& cell : Cells()) EXPECT_EQ(cell["ops_per_sec"], 300);
+}
+
 TEST_F(ReportCommand, KeepsAllButATornLastLine) {
   const std::string folder = Shard(1, 1);
   const fs::path results = fs::path(folder) / kResultsFile;

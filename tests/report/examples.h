@@ -103,6 +103,34 @@ inline RunData LoadRun() {
   return run;
 }
 
+// Each arm ages for 20 s, leads in for 5 s and is measured for 35 s.
+inline RunData SteadyRun() {
+  RunData run = ExampleRun({"a", "b"}, {"overwrite"});
+  for (Measurement& measurement : run.measurements) {
+    measurement.regime = Regime::kSteady;
+    measurement.result->steady = {.reached = true, .turnovers = 3, .flushes = 8, .compactions = 2};
+  }
+  for (const int arm : {0, 1}) {
+    for (int second = 1; second <= 60; ++second) {
+      const int l0_files = second % (6 + 5 * arm);
+      run.timeline.push_back({.step = "overwrite",
+                              .arm = run.manifest.arms[arm].name,
+                              .point = {.end_seconds = 1.0 * second,
+                                        .seconds = 1,
+                                        .ops_per_sec = 1e5 - 4e3 * l0_files,
+                                        .p99_ns = 2e4 + 3e3 * l0_files,
+                                        .stall_seconds = l0_files > 8 ? 0.4 : 0,
+                                        .compactions = l0_files == 0 ? 1 : 0,
+                                        .phase = second <= 20   ? Phase::kAgeing
+                                                 : second <= 25 ? Phase::kLeadIn
+                                                                : Phase::kMeasured,
+                                        .l0_files = l0_files,
+                                        .debt_bytes = l0_files << 24}});
+    }
+  }
+  return run;
+}
+
 inline void AddProfiles(RunData& run, const std::string& function) {
   for (const size_t arm : {0, 1}) {
     run.profiles.push_back(
@@ -121,6 +149,7 @@ inline std::string WriteFolder(const RunData& run, const std::string& folder) {
   };
   WriteFile(fs::path(folder) / kManifestFile, Dump(run.manifest));
   WriteFile(fs::path(folder) / kResultsFile, lines(run.measurements) + lines(run.overheads));
+  WriteFile(fs::path(folder) / kTimelineFile, lines(run.timeline));
   WriteFile(fs::path(folder) / kDetailsFile, lines(run.details));
   for (const Profile& profile : run.profiles) WriteProfile(folder, profile);
   return folder;

@@ -120,7 +120,95 @@ TEST(Answer, NamesTheSmallestCacheThatHoldsEverything) {
 TEST(Answer, SaysWhatWouldSettleIt) {
   EXPECT_THAT(Output(PairOf({100}, {200})), HasSubstr("One trial cannot tell"));
   EXPECT_THAT(Output(PairOf({100, 100, 105}, {105, 100, 100})), HasSubstr("About 92.0 s more"));
-  EXPECT_THAT(Output(LargeRun()), HasSubstr("Of 110 intervals, about 5.5 would exclude 1"));
+}
+
+TEST(Answer, AdvisesNoTrialsWhereTheyWouldNotHelp) {
+  RunData idle =
+      PairOf({100, 100, 105}, {105, 100, 100}, [](Measurement&, Result& r) { r.reads.emplace(); });
+  idle.manifest.arms[1].flags["cache_size"] = "1";
+  EXPECT_EQ(Json::parse(Output(idle, "json"))["answer"],
+            Json({"b is unresolved against a in readrandom (cache_size had nothing to act on)."}));
+  EXPECT_EQ(Json::parse(Output(NotSteadyIn("b"), "json"))["answer"],
+            Json({"b is unresolved against a in readrandom (no steady state was reached)."}));
+}
+
+TEST(Text, SaysBetterOrWorseOfAllButThroughput) {
+  RunData run = PairOf({100, 100}, {50, 50});
+  run.manifest.metric = "p99";
+  EXPECT_THAT(Output(run), ContainsRegex("2.000 +±0.0% +worse"));
+  EXPECT_EQ(Json::parse(Output(run, "json"))["cells"][1]["verdict"], "slower");
+}
+
+TEST(Text, ShowsAnyTimeStalled) {
+  const auto stalling = [](double seconds) {
+    return Output(
+        PairOf({1}, {1}, [=](Measurement&, Result& r) { r.lsm = {.stall_seconds = seconds}; }));
+  };
+  EXPECT_THAT(stalling(1e-4), ContainsRegex("stalled\n.*<0.1%"));
+  EXPECT_THAT(stalling(0), Not(HasSubstr("stalled")));
+}
+
+TEST(Text, ShowsTheEvidenceWhereItFellShortAndClaimsNothingOfTheDrive) {
+  const std::string text = Output(NotSteadyIn("b"));
+  EXPECT_THAT(text, ContainsRegex("b +2.00 +16 +4 +4 +no +debt"));
+  EXPECT_THAT(text, HasSubstr("A drive's own takes hours"));
+}
+
+TEST(EveryFormat, ForPeopleSaysWhatWasRunAndOpensWithAssertions) {
+  RunData run = SteadyRun();
+  for (Measurement& measurement : run.measurements)
+    measurement.result->reads->cache_capacity_bytes = 1 << 30;
+  run.details[0].flags["num"] = "2M";
+  run.details[0].context.options["workload.num"] = "2000000";
+  for (const char* format : {"text", "markdown", "html"}) {
+    run.details[0].context.build.assertions = false;
+    EXPECT_TRUE(Output(run, format).find("releases add") == std::string::npos) << format;
+    run.details[0].context.build.assertions = true;
+    const std::string output = Output(run, format);
+    EXPECT_LT(output.find("rocksbench releases add 8.5.3"), output.find("is faster")) << format;
+    for (const char* fact :
+         {"8.5.3 built with assertions", "2.00M keys", "300 MiB to 312 MiB on disk", "1 thread",
+          "cache of 1.00 GiB", "steady regime"}) {
+      EXPECT_TRUE(output.find(fact) != std::string::npos) << format << ": " << fact;
+    }
+  }
+}
+
+TEST(EveryFormat, CarriesWarningsOfThePlanAndOfIgnoredFlags) {
+  RunData run = PairOf({1}, {1}, [](Measurement& m, Result&) { m.ignored_flags = {"sync"}; });
+  run.manifest.warnings = {{"clone-lacks", "No limiter.", "Add one."}};
+  for (const std::string& format : ReportFormats()) {
+    const auto [output, warnings] = Render(run, format);
+    for (const char* finding : {"sync had no effect", "No limiter."})
+      EXPECT_TRUE((output + warnings).find(finding) != std::string::npos) << format;
+  }
+}
+
+TEST(Markdown, GivesAPastedCommandOneScreen) {
+  RunData run = SmallRun();
+  run.manifest.db_bench_command = {"--benchmarks=readrandom,overwrite", "-num=1000"};
+  const std::string text = Output(run, "markdown");
+  EXPECT_THAT(text, ContainsRegex("\n    db_bench --benchmarks=readrandom,overwrite -num=1000\n"
+                                  ".* is faster .*\n\\| cache_type "));
+  EXPECT_EQ(text.find("\n|:--"), text.rfind("\n|:--"));
+  EXPECT_LE(std::ranges::count(text, '\n'), 35) << text;
+  EXPECT_THAT(Output(run, "markdown", {.full = true}), HasSubstr("What differs"));
+}
+
+TEST(Charts, TimeIsZeroWhereAgeingEnds) {
+  const RunData run = SteadyRun();
+  const Analysis analysis = Analyse(run);
+  const std::vector<Point> points =
+      TimelineCharts({analysis, LabelArms(run.manifest.arms)}).charts.at(0).series.at(0).points;
+  EXPECT_EQ(points.front().x, -19);
+  EXPECT_EQ(std::ranges::find(points, true, &Point::measured)->x, 6);
+  EXPECT_EQ(points.back().x, 40);
+}
+
+TEST(Charts, ATrialThatWasCutShortStillHasItsTimeline) {
+  RunData run = SteadyRun();
+  run.measurements.clear();
+  EXPECT_TRUE(Output(run, "html").find("overwrite: L0 files") != std::string::npos);
 }
 
 TEST(Answer, SaysWhatTheMachineCanResolve) {

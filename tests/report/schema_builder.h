@@ -104,7 +104,7 @@ class SchemaBuilder {
     const Json cells = Of<std::vector<Cell>>();
     Require(definitions_["Cell"], "schedule", {{"enum", {"turns", "whole", nullptr}}});
     Extend<std::vector<std::string>>("Cell", "also_differs");
-    for (const Figure& figure : Figures()) Extend<Real>("Cell", figure.name);
+    for (const FigureInfo& figure : Figures()) Extend<Real>("Cell", figure.name);
     Extend<std::map<std::string, double>>("Cell", "counters");
     Extend<std::vector<LevelFigures>>("Cell", "levels");
     by_type_["report"] = Of<Analysis>();
@@ -123,9 +123,6 @@ class SchemaBuilder {
     const auto one_of = [&](const char* name, const char* field, const Json& values) {
       definitions_[name]["properties"][field] = {{"enum", values}};
     };
-    one_of("Cell", "verdict",
-           {kBaseline, kFaster, kSlower, kSlightlyFaster, kSlightlySlower, kSame, kUnresolved,
-            nullptr});
     one_of("Manifest", "metric", MetricNames());
     one_of("ParsedDocument", "kind", {"log", "db_bench", "report"});
     one_of("Job", "kind", {"flush", "compaction"});

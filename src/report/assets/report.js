@@ -6,6 +6,8 @@ const UNITS = {
   bytes: [[1, ' B'], [2 ** 10, ' KiB'], [2 ** 20, ' MiB'], [2 ** 30, ' GiB'], [2 ** 40, ' TiB']],
   nanoseconds: [[1, ' ns'], [1e3, ' µs'], [1e6, ' ms'], [1e9, ' s']],
   factor: [[1, '']],
+  count: [[1, '']],
+  share: [[0.01, '%']],
 };
 // Its length shares no factor with the palette's, so no two of 35 arms look alike.
 const MARKERS = ['circle', 'rect', 'triangle', 'rectRot', 'star'];
@@ -14,6 +16,7 @@ const theme = (name) => getComputedStyle(document.body).getPropertyValue(`--${na
 
 function format(value, unit) {
   if (value === 0) return '0';
+  if (unit === 'count') return String(Math.round(value));
   const [size, suffix] = UNITS[unit].findLast(([size]) => Math.abs(value) >= size) ?? UNITS[unit][0];
   return Number((value / size).toPrecision(unit === 'factor' ? 4 : 3)) + suffix;
 }
@@ -46,9 +49,12 @@ function valueAxis(spec) {
     title: axisTitle(spec.y_label),
     ticks: {maxRotation: 0, callback: (value) => (labelled(value) ? format(value, spec.unit) : null)},
   };
+  if (spec.unit === 'count') axis.ticks.precision = 0;
   if (spec.unit === 'bytes') {
     const sums = new Map();
-    for (const {x, y} of spec.series.flatMap(drawn)) sums.set(x, (sums.get(x) ?? 0) + y);
+    for (const {x, y} of spec.series.flatMap(drawn)) {
+      sums.set(x, spec.kind === 'bars' ? (sums.get(x) ?? 0) + y : Math.max(sums.get(x) ?? 0, y));
+    }
     axis.ticks.stepSize = 2 ** Math.ceil(Math.log2(Math.max(4, ...sums.values()) / 4));
   }
   return axis;
@@ -63,6 +69,13 @@ function stroke(context, colour, width, segments) {
     context.lineTo(x1, y1);
   }
   context.stroke();
+  context.restore();
+}
+
+function label(context, text, x, y) {
+  context.save();
+  Object.assign(context, {fillStyle: theme('quiet'), textAlign: 'left'});
+  context.fillText(text, x, y);
   context.restore();
 }
 
@@ -141,13 +154,24 @@ function lines(spec, extra = {}) {
 }
 
 function timeline(spec) {
+  const points = spec.series.map(drawn);
   // A few markers on each line tell the arms apart without colour.
   const marked = ({dataIndex, dataset}) =>
     spec.series.length > 1 && dataIndex % Math.ceil(dataset.data.length / 6) === 0;
   return {
-    ...lines(spec, {borderWidth: 1.3, pointHitRadius: 6, pointRadius: (at) => (marked(at) ? 3 : 0)}),
+    ...lines(spec, {
+      borderWidth: 1.3,
+      pointHitRadius: 6,
+      pointRadius: (at) => (marked(at) ? 3 : 0),
+      segment: {borderDash: ({datasetIndex, p1DataIndex}) => (points[datasetIndex][p1DataIndex].measured ? [] : [2, 3])},
+    }),
     underlay(chart) {
-      const {ctx, chartArea: {bottom}} = chart;
+      const {ctx, chartArea: {top, bottom, left}} = chart;
+      const aged = chart.scales.x.getPixelForValue(0);
+      if (aged > left + 1) {
+        stroke(ctx, '#8882', aged - left, [[(left + aged) / 2, top, (left + aged) / 2, bottom]]);
+        label(ctx, 'ageing', left + 4, top + 12);
+      }
       const height = Math.min(6, 30 / spec.series.length);
       eachShown(chart, ({stall, compaction}, {x, y}, colour, index) => {
         const floor = bottom - index * height;

@@ -1,24 +1,11 @@
 #pragma once
 
-#include <span>
+#include <set>
 
 #include "analysis/compare.h"
 #include "analysis/result_readers.h"
 
 namespace rocksbench {
-
-enum class Unit { kAmount, kBytes, kNanoseconds, kSeconds, kShare, kFactor };
-
-// A number that reports show. Tables, JSON, CSV and the schema all follow the one list of them.
-struct Figure {
-  std::string_view name;     // In JSON and CSV.
-  std::string_view heading;  // In tables.
-  Unit unit;
-  Real (*read)(const Result&);
-};
-
-std::span<const Figure> Figures();
-const Figure& FindFigure(std::string_view name);
 
 // Visits the results that a cell's figures come from: invalid ones only where there are no others.
 void ForEachResult(const Cell& cell, auto&& visit) {
@@ -41,10 +28,13 @@ Real MeanOver(const Cell& cell, auto&& read) {
   return Divide(sum, count);
 }
 
-Real MeanOf(const Cell& cell, std::string_view figure);
+Real MeanOf(const Cell& cell, Figure figure);
+
+// Whether no thread of the cell's step wrote.
+bool OnlyReads(const Cell& cell);
 
 // Whether some arm has the figure above zero.
-bool AnyArmHas(const Comparison& comparison, std::string_view figure);
+bool AnyArmHas(const Comparison& comparison, Figure figure);
 
 // By the end of its name, as in "index_bytes".
 Unit UnitOfCounter(std::string_view name);
@@ -80,8 +70,12 @@ struct LevelOrder {
 // From L0 down, without the levels that neither hold nor received anything.
 std::vector<LevelFigures> MeanLevels(const Cell& cell);
 
+// The codecs that the cell's files really use.
+std::set<std::string> CodecsIn(const Cell& cell);
 // Whether some arm's files use other codecs than the baseline's.
 bool CodecsDiffer(const Comparison& comparison);
+// In codecs, or in the files and bytes of some level.
+bool FilesDiffer(const Cell& baseline, const Cell& arm);
 bool CacheSizesDiffer(const Comparison& comparison);
 
 std::map<std::string, double> MeanCounters(const Cell& cell);
