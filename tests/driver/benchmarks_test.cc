@@ -23,8 +23,11 @@ TEST_F(Benchmarks, EachRunsAndGivesOneValidResult) {
     const BenchmarkInfo& info = benchmark.info;
     if (info.name == "samplekeys" || !(info.needs.empty() || info.needs == "fillseq")) continue;
     if (info.starts_empty && info.provides != "fillseq") continue;
+    // These need flags of their own, and have tests of their own.
+    if (info.name.ends_with("deterministic") || info.name == "verifyfilechecksums") continue;
+    if (info.name == "multiscan" && !driver::ReleaseHas(1006)) continue;
     const DriverRun run =
-        Try("--num=2000 --reads=300 --merge_operator=put --benchmarks=fillseq," + info.name);
+        Try("--num=2000 --reads=1000 --merge_operator=put --benchmarks=fillseq," + info.name);
     if (run.err.find("does not export") != std::string::npos) continue;
     ASSERT_EQ(run.status, 0) << info.name << run.err;
     ASSERT_EQ(run.results.size(), 2) << info.name;
@@ -70,8 +73,8 @@ TEST_F(Benchmarks, ReadingAnEmptyDatabaseIsInvalidButKeepsItsLine) {
 }
 
 TEST_F(Benchmarks, DeletesRemoveKeysAndScansCountTheTombstones) {
-  const DriverRun run =
-      Drive("--benchmarks=fillseq,readseq,deleterandom,readseq --num=1000 --deletes=300");
+  const DriverRun run = Drive(
+      "--benchmarks=fillseq,readseq,deleterandom,readseq --num=1000 --deletes=300 --perf_level=2");
   EXPECT_EQ(run.results[1].reads->versions_skipped, 0);
   const int64_t gone = 1000 - *run.results[3].ops;
   EXPECT_NEAR(gone, 259, 30);
@@ -155,13 +158,13 @@ TEST_F(Benchmarks, MicrosAreForEachThreadAndRatesForAll) {
 }
 
 TEST_F(Benchmarks, PacedReadsSeparateServiceTimeFromWaiting) {
-  const Result result =
-      Drive(
-          "--benchmarks=fillseq,readrandom --num=1000 --reads=100 --benchmark_read_rate_limit=500")
-          .results[1];
+  const Result result = Drive(
+                            "--benchmarks=fillseq,readrandom --num=1000 --reads=25 --threads=4 "
+                            "--benchmark_read_rate_limit=500")
+                            .results[1];
   EXPECT_GE(result.seconds, 0.198);
   EXPECT_EQ(result.rate->target_ops_per_sec, 500);
-  EXPECT_LT(result.rate->service_ns.p50, 1e6);  // The gap between operations is 2e6.
+  EXPECT_LT(result.rate->service_ns.p50, 1e6);  // The gap between a thread's operations is 8e6.
   EXPECT_GE(result.latency_ns.mean, result.rate->service_ns.mean);
 }
 

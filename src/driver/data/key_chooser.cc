@@ -60,7 +60,42 @@ void KeyChooser::SetBands(std::vector<Band> bands) {
   }
 }
 
+void KeyChooser::DrawAsPointReads(const Settings& settings) {
+  if (uniform_) exp_range_ = settings[flag::kReadRandomExpRange];
+  run_step_ = settings[flag::kMultireadStride];
+  if (run_step_ > 0) run_length_ = settings[flag::kBatchSize];
+  if (exp_range_ > 0 || run_length_ > 0) uniform_ = false;
+}
+
+uint64_t KeyChooser::DrawExponential() {
+  constexpr uint64_t kScatteringPrime = 0x5bd1e995;
+  const double rank = std::exp(-random_.Fraction() * exp_range_) * static_cast<double>(count_);
+  return static_cast<uint64_t>(rank) * kScatteringPrime % count_;
+}
+
+uint64_t KeyChooser::InRun(uint64_t drawn) {
+  if (run_left_ == 0) {
+    const uint64_t span = std::min(count_, (run_length_ - 1) * run_step_ + 1);
+    run_next_ = std::min(drawn, count_ - span);
+    run_left_ = run_length_;
+  }
+  --run_left_;
+  return std::exchange(run_next_, run_next_ + run_step_) % count_;
+}
+
 void KeyChooser::DrawSkewed() {
+  if (!bands_.empty()) {
+    DrawFromBands();
+  } else {
+    for (uint64_t& key : drawn_) key = exp_range_ > 0 ? DrawExponential() : random_.Below(count_);
+  }
+  if (run_length_ > 0) {
+    for (uint64_t& key : drawn_) key = InRun(key);
+  }
+  next_drawn_ = 0;
+}
+
+void KeyChooser::DrawFromBands() {
   for (uint64_t& key : drawn_) {
     const uint64_t bits = random_();
     const Column& column = columns_[((bits >> 32) * columns_.size()) >> 32];
@@ -68,7 +103,6 @@ void KeyChooser::DrawSkewed() {
     const uint64_t rank = band.first + random_.Below(band.size);
     key = latest_ ? count_ - 1 - rank : static_cast<uint64_t>(Uint128{rank} * stride_ % count_);
   }
-  next_drawn_ = 0;
 }
 
 Permutation::Permutation(uint64_t count, uint64_t seed)

@@ -13,6 +13,9 @@ class KeyChooser {
  public:
   KeyChooser(const Settings& settings, uint64_t count, uint64_t seed);
 
+  // db_bench's flags that only its point reads obey: read_random_exp_range and multiread_stride.
+  void DrawAsPointReads(const Settings& settings);
+
   uint64_t Next() {
     if (uniform_) [[likely]]
       return random_.Below(count_);
@@ -34,12 +37,18 @@ class KeyChooser {
 
   void SetBands(std::vector<Band> bands);
   void DrawSkewed();
+  void DrawFromBands();
+  uint64_t DrawExponential();
+  uint64_t InRun(uint64_t drawn);
 
   Random random_;
   uint64_t count_;
   bool uniform_ = true;
   bool latest_ = false;
   uint64_t stride_ = 1;  // Scatters ranks over the keys, so that hot keys do not share blocks.
+  double exp_range_ = 0;
+  // With multiread_stride, only the first key of each run is drawn.
+  uint64_t run_length_ = 0, run_step_ = 0, run_left_ = 0, run_next_ = 0;
   std::vector<Band> bands_;
   std::vector<Column> columns_;
   // Drawn a few at a time, which overlaps their long chains of multiplications.

@@ -6,11 +6,11 @@
 #include "driver/data/random.h"
 #include "driver/db/status.h"
 
-// The file is a run of entries: a 32-bit family (kSampledValue for a value), a 32-bit size, bytes.
+// The file is a run of entries: a 32-bit family (with kValueBit for a value), a 32-bit size, bytes.
 namespace rocksbench::driver {
 namespace {
 
-constexpr uint32_t kSampledValue = UINT32_MAX;
+constexpr uint32_t kValueBit = 1U << 31;
 using SampleHeader = std::array<uint32_t, 2>;
 
 // Each entry offered has the same chance of being kept.
@@ -27,6 +27,19 @@ struct Reservoir {
   std::vector<std::pair<uint32_t, std::string>> kept;
 };
 
+template <class Visit>
+void VisitEntries(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* const> families,
+                  Visit visit) {
+  rocksdb::ReadOptions scan;
+  scan.fill_cache = false;
+  scan.total_order_seek = true;
+  for (uint32_t family = 0; family < families.size(); ++family) {
+    const std::unique_ptr<rocksdb::Iterator> entry(db.NewIterator(scan, families[family]));
+    for (entry->SeekToFirst(); entry->Valid(); entry->Next()) visit(family, *entry);
+    Check(entry->status(), "scan");
+  }
+}
+
 }  // namespace
 
 size_t KeySample::Write(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* const> families,
@@ -34,34 +47,40 @@ size_t KeySample::Write(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* 
   constexpr size_t kValues = 4096;
   constexpr size_t kValueBytes = 64 << 20;
   Reservoir keys{limit};
-  Reservoir values{kValues};
-  rocksdb::ReadOptions scan;
-  scan.fill_cache = false;
-  scan.total_order_seek = true;
-  for (uint32_t family = 0; family < families.size(); ++family) {
-    const std::unique_ptr<rocksdb::Iterator> entry(db.NewIterator(scan, families[family]));
-    for (entry->SeekToFirst(); entry->Valid(); entry->Next()) {
-      keys.Offer(family, entry->key());
-      values.Offer(kSampledValue, entry->value());
-    }
-    Check(entry->status(), "scan");
-  }
+  std::vector<Reservoir> values(families.size(), {kValues});
+  VisitEntries(db, families, [&](uint32_t family, const rocksdb::Iterator& entry) {
+    keys.Offer(family, entry.key());
+    values[family].Offer(family | kValueBit, entry.value());
+  });
   if (keys.kept.empty()) throw InputError("the database holds no keys to sample");
   std::ranges::sort(keys.kept);
-  std::ranges::shuffle(values.kept, values.random);
 
   std::string file;
   const auto append = [&](const std::pair<uint32_t, std::string>& entry) {
     const SampleHeader header = {entry.first, static_cast<uint32_t>(entry.second.size())};
     file.append(reinterpret_cast<const char*>(header.data()), sizeof header).append(entry.second);
   };
-  for (const auto& value : values.kept) {
-    if (file.size() < kValueBytes) append(value);
+  for (Reservoir& own : values) {
+    std::ranges::shuffle(own.kept, own.random);
+    const size_t end = file.size() + kValueBytes / families.size();
+    for (const auto& value : own.kept) {
+      if (file.size() < end) append(value);
+    }
   }
   std::ranges::for_each(keys.kept, append);
   Check(rocksdb::WriteStringToFile(rocksdb::Env::Default(), file, path, true),
         "write the key sample");
   return keys.kept.size();
+}
+
+KeySample::KeySample(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* const> families) {
+  VisitEntries(db, families, [&](uint32_t family, const rocksdb::Iterator& entry) {
+    keys_.push_back({bytes_.size(), static_cast<uint32_t>(entry.key().size()), family});
+    bytes_.append(entry.key().data(), entry.key().size());
+  });
+  if (keys_.empty())
+    throw InputError(
+        "use_existing_keys needs a database with keys; load one, and give use_existing_db=1");
 }
 
 KeySample::KeySample(const std::string& path) {
@@ -71,7 +90,8 @@ KeySample::KeySample(const std::string& path) {
     SampleHeader header;
     std::memcpy(header.data(), &bytes_[offset], sizeof header);
     offset += sizeof header;
-    (header[0] == kSampledValue ? values_ : keys_).push_back({offset, header[1], header[0]});
+    ((header[0] & kValueBit) != 0 ? values_ : keys_)
+        .push_back({offset, header[1], header[0] & ~kValueBit});
     offset += header[1];
   }
   if (!status.ok() || offset != bytes_.size() || keys_.empty() || values_.empty()) {

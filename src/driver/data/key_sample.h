@@ -11,6 +11,8 @@ namespace rocksbench::driver {
 // Keys and values drawn from a user's own database.
 class KeySample {
  public:
+  static constexpr uint32_t kAnyFamily = INT32_MAX;  // Of a value.
+
   struct Entry {
     size_t offset;
     uint32_t size;
@@ -22,6 +24,8 @@ class KeySample {
                       size_t limit, const std::string& path);
 
   explicit KeySample(const std::string& path);
+  // Every key that the database holds, and no values.
+  KeySample(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* const> families);
 
   const std::vector<Entry>& keys() const { return keys_; }
   const std::vector<Entry>& values() const { return values_; }

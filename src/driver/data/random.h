@@ -20,6 +20,8 @@ class Random {
   uint64_t Below(uint64_t limit) {
     return static_cast<uint64_t>((Uint128{(*this)()} * limit) >> 64);
   }
+  // Uniform over [0, 1).
+  double Fraction() { return static_cast<double>((*this)() >> 11) * 0x1p-53; }
 
   static constexpr uint64_t Mix(uint64_t bits) {
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;

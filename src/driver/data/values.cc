@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/random/normal_distribution.hpp>
+#include <map>
 #include <numeric>
 #include <random>
 
@@ -27,6 +28,10 @@ std::vector<uint32_t> DrawValueSizes(const Settings& settings, uint64_t seed) {
   return sizes;
 }
 
+double MeanOfSizes(const std::vector<uint32_t>& sizes) {
+  return std::accumulate(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size());
+}
+
 }  // namespace
 
 std::string MakeValuePool(size_t least_size, double compression_ratio) {
@@ -48,19 +53,35 @@ double MeanValueSize(const Settings& settings) {
 }
 
 Values::Values(const Settings& settings, uint64_t seed, const KeySample* sample) {
-  if (sample != nullptr && !settings.Given(flag::kValueSize)) {
-    for (const KeySample::Entry& value : sample->values()) {
-      pool_.append(sample->Bytes(value).data(), value.size);
-      sizes_.push_back(value.size);
-    }
-  } else {
-    sizes_ = DrawValueSizes(settings, seed);
-    pool_ = MakeValuePool(std::ranges::max(sizes_), settings[flag::kCompressionRatio]);
+  if (sample != nullptr && !sample->values().empty() && !settings.Given(flag::kValueSize)) {
+    TakeFrom(*sample);
+    return;
   }
+  common_.sizes = DrawValueSizes(settings, seed);
+  common_.pool = MakeValuePool(std::ranges::max(common_.sizes), settings[flag::kCompressionRatio]);
+  mean_size_ = MeanOfSizes(common_.sizes);
 }
 
-double Values::mean_size() const {
-  return std::accumulate(sizes_.begin(), sizes_.end(), 0.0) / static_cast<double>(sizes_.size());
+void Values::TakeFrom(const KeySample& sample) {
+  for (const KeySample::Entry& value : sample.values()) {
+    const bool own = value.family != KeySample::kAnyFamily;
+    if (own && value.family >= own_.size()) own_.resize(value.family + 1);
+    Stream& stream = own ? own_[value.family] : common_;
+    stream.pool.append(sample.Bytes(value).data(), value.size);
+    stream.sizes.push_back(value.size);
+  }
+  own_count_ = static_cast<uint32_t>(own_.size());
+  // A family without a value has no key in the sample either.
+  for (Stream& stream : own_) {
+    if (stream.sizes.empty()) stream.sizes = {0};
+  }
+  if (common_.sizes.empty()) common_.sizes = {0};
+  std::map<uint32_t, double> keys_in;
+  for (const KeySample::Entry& key : sample.keys()) ++keys_in[key.family];
+  for (const auto& [family, keys] : keys_in) {
+    mean_size_ +=
+        MeanOfSizes(StreamOf(family).sizes) * keys / static_cast<double>(sample.keys().size());
+  }
 }
 
 }  // namespace rocksbench::driver

@@ -19,21 +19,42 @@ class Values {
  public:
   Values(const Settings& settings, uint64_t seed, const KeySample* sample = nullptr);
 
-  rocksdb::Slice Next() {
-    const size_t size = sizes_[next_size_];
-    if (++next_size_ == sizes_.size()) next_size_ = 0;
-    if (offset_ + size > pool_.size()) offset_ = 0;
-    offset_ += size;
-    return {&pool_[offset_ - size], size};
+  // A sample gives each column family values of its own.
+  rocksdb::Slice Next(uint32_t family = 0) {
+    Stream& stream = StreamOf(family);
+    const size_t size = stream.sizes[stream.next_size];
+    if (++stream.next_size == stream.sizes.size()) stream.next_size = 0;
+    return stream.Cut(size);
+  }
+  // At most a MiB, or the longest value if that is more.
+  rocksdb::Slice OfSize(size_t size, uint32_t family = 0) {
+    Stream& stream = StreamOf(family);
+    return stream.Cut(std::min(size, stream.pool.size()));
   }
 
-  double mean_size() const;
+  double mean_size() const { return mean_size_; }
 
  private:
-  std::string pool_;
-  std::vector<uint32_t> sizes_;  // Drawn ahead, and used in a cycle.
-  size_t next_size_ = 0;
-  size_t offset_ = 0;
+  struct Stream {
+    rocksdb::Slice Cut(size_t size) {
+      if (offset + size > pool.size()) offset = 0;
+      offset += size;
+      return {&pool[offset - size], size};
+    }
+
+    std::string pool;
+    std::vector<uint32_t> sizes;  // Drawn ahead, and used in a cycle.
+    size_t next_size = 0;
+    size_t offset = 0;
+  };
+
+  Stream& StreamOf(uint32_t family) { return family < own_count_ ? own_[family] : common_; }
+  void TakeFrom(const KeySample& sample);
+
+  Stream common_;
+  std::vector<Stream> own_;
+  uint32_t own_count_ = 0;
+  double mean_size_ = 0;
 };
 
 }  // namespace rocksbench::driver

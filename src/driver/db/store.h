@@ -62,6 +62,7 @@ class Store {
   void Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const;
 
   void LoadSample(const std::string& path) { sample_ = std::make_unique<KeySample>(path); }
+  void LoadExistingKeys() { sample_ = std::make_unique<KeySample>(*db_, families_); }
 
   // Summed over the column families; 0 where the release lacks the property.
   int64_t IntProperty(const std::string& name) const;

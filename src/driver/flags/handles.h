@@ -52,6 +52,81 @@ inline constexpr Handle<double> kHotKeyFraction{{"hot_key_fraction"}};
 inline constexpr Handle<double> kHotOpFraction{{"hot_op_fraction"}};
 inline constexpr Handle<std::string> kKeySample{{"key_sample"}};
 
+// Reads and scans
+inline constexpr Handle<bool> kUseExistingKeys{{"use_existing_keys"}};
+inline constexpr Handle<double> kReadRandomExpRange{{"read_random_exp_range"}};
+inline constexpr Handle<int64_t> kMultireadStride{{"multiread_stride"}};
+inline constexpr Handle<int64_t> kMaxScanDistance{{"max_scan_distance"}};
+inline constexpr Handle<bool> kSeekMissingPrefix{{"seek_missing_prefix"}};
+inline constexpr Handle<bool> kExplicitSnapshot{{"explicit_snapshot"}};
+inline constexpr Handle<int64_t> kMultiscanSize{{"multiscan_size"}};
+inline constexpr Handle<int64_t> kMultiscanStride{{"multiscan_stride"}};
+inline constexpr Handle<int64_t> kMultiscanCoalesceThreshold{{"multiscan_coalesce_threshold"}};
+inline constexpr Handle<int64_t> kMultiscanMaxPrefetchSize{{"multiscan_max_prefetch_size"}};
+inline constexpr Handle<bool> kMultiscanUseAsyncIo{{"multiscan_use_async_io"}};
+inline constexpr Handle<int64_t> kPerfLevel{{"perf_level"}};
+
+// Writes and deletes
+inline constexpr Handle<int64_t> kPrefixSize{{"prefix_size"}};
+inline constexpr Handle<int64_t> kKeysPerPrefix{{"keys_per_prefix"}};
+inline constexpr Handle<int64_t> kWritesPerRangeTombstone{{"writes_per_range_tombstone"}};
+inline constexpr Handle<int64_t> kRangeTombstoneWidth{{"range_tombstone_width"}};
+inline constexpr Handle<int64_t> kMaxNumRangeTombstones{{"max_num_range_tombstones"}};
+inline constexpr Handle<int64_t> kWritesBeforeDeleteRange{{"writes_before_delete_range"}};
+inline constexpr Handle<bool> kExpandRangeTombstones{{"expand_range_tombstones"}};
+inline constexpr Handle<double> kOverwriteProbability{{"overwrite_probability"}};
+inline constexpr Handle<int64_t> kOverwriteWindowSize{{"overwrite_window_size"}};
+inline constexpr Handle<bool> kFinishAfterWrites{{"finish_after_writes"}};
+inline constexpr Handle<int64_t> kBgwriterNum{{"bgwriter_num"}};
+inline constexpr Handle<int64_t> kMergeKeys{{"merge_keys"}};
+inline constexpr Handle<int64_t> kMergereadpercent{{"mergereadpercent"}};
+inline constexpr Handle<int64_t> kDeletepercent{{"deletepercent"}};
+inline constexpr Handle<int64_t> kNumdistinct{{"numdistinct"}};
+inline constexpr Handle<bool> kUseSingleDeletes{{"use_single_deletes"}};
+inline constexpr Handle<double> kStddev{{"stddev"}};
+inline constexpr Handle<int64_t> kTransactionSets{{"transaction_sets"}};
+inline constexpr Handle<bool> kTransactionSetSnapshot{{"transaction_set_snapshot"}};
+inline constexpr Handle<int64_t> kTransactionLockTimeout{{"transaction_lock_timeout"}};
+
+// Backups
+inline constexpr Handle<std::string> kBackupDir{{"backup_dir"}};
+inline constexpr Handle<std::string> kRestoreDir{{"restore_dir"}};
+inline constexpr Handle<int64_t> kBackupRateLimit{{"backup_rate_limit"}};
+inline constexpr Handle<int64_t> kRestoreRateLimit{{"restore_rate_limit"}};
+
+// mixgraph
+inline constexpr Handle<double> kMixGetRatio{{"mix_get_ratio"}};
+inline constexpr Handle<double> kMixPutRatio{{"mix_put_ratio"}};
+inline constexpr Handle<double> kMixSeekRatio{{"mix_seek_ratio"}};
+inline constexpr Handle<double> kKeyDistA{{"key_dist_a"}};
+inline constexpr Handle<double> kKeyDistB{{"key_dist_b"}};
+inline constexpr Handle<int64_t> kKeyrangeNum{{"keyrange_num"}};
+inline constexpr Handle<double> kKeyrangeDistA{{"keyrange_dist_a"}};
+inline constexpr Handle<double> kKeyrangeDistB{{"keyrange_dist_b"}};
+inline constexpr Handle<double> kKeyrangeDistC{{"keyrange_dist_c"}};
+inline constexpr Handle<double> kKeyrangeDistD{{"keyrange_dist_d"}};
+inline constexpr Handle<double> kValueTheta{{"value_theta"}};
+inline constexpr Handle<double> kValueK{{"value_k"}};
+inline constexpr Handle<double> kValueSigma{{"value_sigma"}};
+inline constexpr Handle<int64_t> kMixMaxValueSize{{"mix_max_value_size"}};
+inline constexpr Handle<double> kIterTheta{{"iter_theta"}};
+inline constexpr Handle<double> kIterK{{"iter_k"}};
+inline constexpr Handle<double> kIterSigma{{"iter_sigma"}};
+inline constexpr Handle<int64_t> kMixMaxScanLen{{"mix_max_scan_len"}};
+
+// Rates that follow a sine wave
+inline constexpr Handle<bool> kSineWriteRate{{"sine_write_rate"}};
+inline constexpr Handle<int64_t> kSineWriteRateIntervalMilliseconds{
+    {"sine_write_rate_interval_milliseconds"}};
+inline constexpr Handle<bool> kSineMixRate{{"sine_mix_rate"}};
+inline constexpr Handle<int64_t> kSineMixRateIntervalMilliseconds{
+    {"sine_mix_rate_interval_milliseconds"}};
+inline constexpr Handle<double> kSineMixRateNoise{{"sine_mix_rate_noise"}};
+inline constexpr Handle<double> kSineA{{"sine_a"}};
+inline constexpr Handle<double> kSineB{{"sine_b"}};
+inline constexpr Handle<double> kSineC{{"sine_c"}};
+inline constexpr Handle<double> kSineD{{"sine_d"}};
+
 // Application workloads
 inline constexpr Handle<int64_t> kReplacedRows{{"replaced_rows"}};
 inline constexpr Handle<int64_t> kSortBufferSize{{"sort_buffer_size"}};
@@ -74,6 +149,7 @@ inline constexpr Handle<bool> kSettleAfter{{"settle_after"}};
 inline constexpr Handle<double> kWaitTimeout{{"wait_timeout"}};
 
 // Output
+inline constexpr Handle<bool> kConfidenceIntervalOnly{{"confidence_interval_only"}};
 inline constexpr Handle<std::string> kJson{{"json"}};
 inline constexpr Handle<bool> kHistogram{{"histogram"}};
 inline constexpr Handle<bool> kStatistics{{"statistics"}};

@@ -9,13 +9,20 @@
 #define ROCKSBENCH_WORKLOAD_FILES(FILE) \
   FILE(WriteBenchmarks)                 \
   FILE(ReadBenchmarks)                  \
+  FILE(ScanBenchmarks)                  \
   FILE(MixedBenchmarks)                 \
+  FILE(DeterministicFillBenchmarks)     \
+  FILE(ReplacementBenchmarks)           \
+  FILE(TransactionBenchmarks)           \
+  FILE(MixGraphBenchmarks)              \
   FILE(InsertBenchmarks)                \
   FILE(SnapshotBenchmarks)              \
   FILE(TpcbBenchmarks)                  \
   FILE(StarJoinBenchmarks)              \
   FILE(ScanAggregateBenchmarks)         \
   FILE(ChecksumBenchmarks)              \
+  FILE(CodecBenchmarks)                 \
+  FILE(BackupBenchmarks)                \
   FILE(ActionBenchmarks)
 
 namespace rocksbench::driver {
@@ -29,10 +36,38 @@ const std::vector<Benchmark>& AllBenchmarks() {
 #define ROCKSBENCH_APPEND(function) std::ranges::copy(function(), std::back_inserter(list));
     ROCKSBENCH_WORKLOAD_FILES(ROCKSBENCH_APPEND)
     for (Benchmark& benchmark : list)
-      benchmark.info.writes = !benchmark.info.reads_only || !benchmark.background.empty();
+      benchmark.info.writes =
+          !benchmark.info.reads_only || std::ranges::any_of(benchmark.background, &Role::writes);
     return list;
   }();
   return all;
+}
+
+const TextMap& BenchmarksLeftOut() {
+  constexpr const char* kFolly = "it needs a RocksDB that is built with Folly's coroutines";
+  constexpr const char* kEntities = "wide columns are not covered yet";
+  static const TextMap reasons = {
+      {"acquireload", "it times an atomic load and nothing of RocksDB"},
+      {"cache_report_problems", "it only writes a cache's diagnostics to the LOG"},
+      {"compressreject", "it times one internal path of the compressor; use compress"},
+      {"fillanddeleteuniquerandom",
+       "its delayed deletes are not covered; use filluniquerandom and deleterandom"},
+      {"fillembeddedblob", "embedded blobs are not covered yet"},
+      {"fillembeddedentity", kEntities},
+      {"getmergeoperands", "it is a demonstration with no result; use readrandomoperands"},
+      {"ingestexternalfile", "ingestion is not covered yet"},
+      {"multireadentity", kEntities},
+      {"multireadrandomcoroutine", kFolly},
+      {"multiscanrandom", "its random ranges are not covered; use multiscan"},
+      {"openandcompact", "remote compaction is not covered yet"},
+      {"readrandomcoroutine", kFolly},
+      {"readrandomentity", kEntities},
+      {"replay", "traces are not covered yet"},
+      {"stats_history", "it only prints old statistics; use statistics=1"},
+      {"timeseries", "its emulated clock and expiry are not covered"},
+      {"verify", "it compares two databases and measures nothing; use ldb"},
+  };
+  return reasons;
 }
 
 const Benchmark& FindBenchmark(std::string_view name) {
@@ -40,6 +75,10 @@ const Benchmark& FindBenchmark(std::string_view name) {
   for (const Benchmark& benchmark : AllBenchmarks()) {
     if (benchmark.info.name == name) return benchmark;
     names.push_back(benchmark.info.name);
+  }
+  for (const auto& [left_out, reason] : BenchmarksLeftOut()) {
+    if (left_out == name)
+      throw InputError("db_bench's benchmark {} is left out: {}.", name, reason);
   }
   RefuseDriverName("benchmark", name, names);
 }

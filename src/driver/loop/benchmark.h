@@ -16,7 +16,16 @@ struct Role {
   void (*run)(Worker&);  // Drive<Workload>
   // Operations for each thread. Without one it runs until its workload ends or it is stopped.
   int64_t (*quota)(const Settings&) = nullptr;
-  int threads = 0;  // 0 takes the flag.
+  int threads = 0;     // 0 takes the flag.
+  bool writes = true;  // Of a background role.
+};
+
+// What share of its lookups a benchmark should find.
+enum class Finds {
+  kSome,        // More than none.
+  kLoadedKeys,  // As many of the keys below num as the database's history explains.
+  kNothing,
+  kAnyShare,
 };
 
 struct Benchmark {
@@ -29,19 +38,24 @@ struct Benchmark {
   bool ascending = false;      // Each thread writes its keys in order.
   bool transactional = false;  // It needs the database opened for transactions.
   bool prints = false;         // What it prints stands in for the result line.
+  Finds finds = Finds::kSome;
 
   // Each is optional.
-  void (*validate)(const Settings&) = nullptr;  // Throws InputError, before anything is opened.
-  void (*prepare)(SharedState&) = nullptr;      // Untimed, before the threads start.
-  void (*check)(SharedState&) = nullptr;        // Untimed, at the end. Throws RunError.
+  Settings (*adjust)(const Settings&) = nullptr;  // Overrules flags, even those that were given.
+  void (*validate)(const Settings&) = nullptr;    // Throws InputError, before anything is opened.
+  void (*prepare)(SharedState&) = nullptr;        // Untimed, before the threads start.
+  void (*check)(SharedState&) = nullptr;          // Untimed, at the end. Throws RunError.
   double (*data_bytes)(const Settings&) =
       nullptr;  // Before compression; num keys and values if unset.
   double (*seconds)(const Settings&) = nullptr;  // A rough running time, where no quota tells it.
 };
 
 const std::vector<Benchmark>& AllBenchmarks();
+// The reason for each of db_bench's that the driver lacks.
+const TextMap& BenchmarksLeftOut();
 
-// Throws InputError, with the nearest spelling, when there is none.
+// Throws InputError when there is none: with the reason for one of db_bench's that is left out, and
+// otherwise with the nearest spelling.
 const Benchmark& FindBenchmark(std::string_view name);
 
 int ThreadCount(const Role& role, const Settings& settings);

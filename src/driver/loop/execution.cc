@@ -3,15 +3,16 @@
 #include "base/text.h"
 #include "driver/db/maintenance.h"
 #include "driver/db/release.h"
+#include "driver/loop/review.h"
 
 namespace rocksbench::driver {
 
 Settings SettingsFor(const Benchmark& benchmark, const Settings& settings) {
   Settings own = settings.WithDefaults(benchmark.defaults);
+  if (benchmark.adjust != nullptr) own = benchmark.adjust(own);
   if (!benchmark.info.measured || benchmark.single_action) return own.With(flag::kRate, 0);
   if (!benchmark.info.reads_only || own[flag::kBenchmarkReadRateLimit] == 0) return own;
-  const int64_t rate = own[flag::kBenchmarkReadRateLimit] * own[flag::kThreads];
-  return own.With(flag::kRate, rate);
+  return own.With(flag::kRate, own[flag::kBenchmarkReadRateLimit]);
 }
 
 Execution::Execution(Store& store, const Benchmark& benchmark, const Settings& settings,
@@ -135,6 +136,7 @@ Result Execution::Finish() {
   }
   AddCacheFigures(*result.reads);
   AddWarnings(result);
+  Review(benchmark_, shared_, result);
   if (benchmark_.check != nullptr) benchmark_.check(shared_);
   shared_.AddNotesTo(result);
   return result;
@@ -152,13 +154,6 @@ void Execution::AddCacheFigures(ReadStats& reads) const {
 }
 
 void Execution::AddWarnings(Result& result) const {
-  if (result.found == 0 || result.ops == 0) {
-    result.valid = false;
-    result.warnings.push_back({"nothing-found",
-                               fmt::format("{} {}, so its speed means nothing.", result.benchmark,
-                                           result.ops == 0 ? "had nothing to do" : "found no key"),
-                               "Load the database first, with the same num and key_size."});
-  }
   const Configuration& config = shared_.store.config();
   if (config.db.allow_mmap_reads && config.cache && result.reads->data_block_hits == 0 &&
       result.reads->data_block_misses > 100) {

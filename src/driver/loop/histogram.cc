@@ -7,7 +7,7 @@ namespace rocksbench::driver {
 void Histogram::Add(const LatencyRecorder& recorder) {
   min_ = std::min(min_, recorder.min_.Get());
   max_ = std::max(max_, recorder.max_.Get());
-  sum_ += static_cast<double>(recorder.sum_.Get());
+  sum_ += recorder.sum_.load(std::memory_order_relaxed);
   for (int bucket = 0; bucket < Buckets::kCount; ++bucket) {
     const int64_t count = recorder.counts_[bucket].Get();
     counts_[bucket] += count;

@@ -46,7 +46,8 @@ class LatencyRecorder {
   void Add(Nanos latency) {
     latency = std::max<Nanos>(latency, 0);
     counts_[Buckets::Of(latency)].Add(1);
-    sum_.Add(latency);
+    sum_.store(sum_.load(std::memory_order_relaxed) + static_cast<double>(latency),
+               std::memory_order_relaxed);
     if (latency > max_.Get()) [[unlikely]]
       max_.Set(latency);
     if (latency < min_.Get()) [[unlikely]]
@@ -55,7 +56,9 @@ class LatencyRecorder {
 
  private:
   friend class Histogram;
-  OwnedCounter sum_, min_, max_;
+  // Under a rate that is not sustained, latencies add up to more than an integer holds.
+  std::atomic<double> sum_ = 0;
+  OwnedCounter min_, max_;
   std::array<OwnedCounter, Buckets::kCount> counts_;
 };
 

@@ -19,7 +19,9 @@ Worker::Worker(SharedState& shared, StartLine& line, const Role& role, bool fore
       threads(ThreadCount(role, shared.settings)),
       seed(StableHash(fmt::format("{} {} {} {}", shared.seed, role.name, foreground, index))),
       pacer(shared.stopping, seed + 1),
-      line_(line) {}
+      perf_level(foreground ? settings[flag::kPerfLevel] : int64_t{rocksdb::kDisable}),
+      line_(line),
+      sampler_(seed + 3) {}
 
 void Worker::Run() {
   pthread_setname_np(pthread_self(), role.name);
@@ -34,7 +36,12 @@ void Worker::Run() {
 
 Nanos Worker::Begin() {
   const bool by_time = foreground && line_.duration > 0;
-  if (role.quota != nullptr && !by_time) quota_ = role.quota(settings);
+  if (role.quota != nullptr && !by_time) {
+    // As in db_bench, num is then the count of the keys that exist.
+    const bool own_keys = store.sample() != nullptr && settings[flag::kUseExistingKeys];
+    quota_ = role.quota(own_keys ? settings.With(flag::kNum, std::ssize(store.sample()->keys()))
+                                 : settings);
+  }
   if (foreground) {
     pacer.AddExtraWork(settings[flag::kExtraWork]);
     if (const double rate = settings[flag::kRate]; rate > 0) {
@@ -42,7 +49,7 @@ Nanos Worker::Begin() {
                      static_cast<double>(index) / threads);
     }
   }
-  rocksdb::get_perf_context()->Reset();
+  sampler_.Begin(perf_level);
   rocksdb::get_iostats_context()->Reset();
   arrived_ = true;
   line_.ready.count_down();
@@ -53,20 +60,12 @@ Nanos Worker::Begin() {
   return Clock::Now();
 }
 
-void Worker::End(const Outcome& sum, Nanos now) {
+void Worker::End(Outcome sum, Nanos now) {
   total = sum;
   ended = now;
-  const rocksdb::PerfContext& perf = *rocksdb::get_perf_context();
-  reads.cache_hits = perf.block_cache_hit_count;
-  reads.cache_misses = perf.block_read_count;
-  reads.data_block_hits = perf.block_cache_hit_count - perf.block_cache_index_hit_count -
-                          perf.block_cache_filter_hit_count;
-  reads.data_block_misses = perf.block_read_count - perf.index_block_read_count -
-                            perf.filter_block_read_count - perf.compression_dict_block_read_count;
-  // RocksDB counts the entry that an iterator moves on from as skipped, too.
-  const int64_t skipped = perf.internal_key_skipped_count + perf.internal_recent_skipped_count;
-  reads.versions_skipped = std::max<int64_t>(0, skipped - sum.moves);
-  reads.tombstones_skipped = perf.internal_delete_skipped_count;
+  reads = sampler_.End(sum.ops, sum.moves);
+  if (foreground && index == 0 && perf_level > rocksdb::kDisable)
+    shared.Note(std::string(kPerfContextDetail), rocksdb::get_perf_context()->ToString());
   file_bytes_written = rocksdb::get_iostats_context()->bytes_written;
 }
 

@@ -5,6 +5,7 @@
 
 #include "driver/loop/benchmark.h"
 #include "driver/loop/pacer.h"
+#include "driver/loop/read_sampler.h"
 #include "driver/loop/shared_state.h"
 
 namespace rocksbench::driver {
@@ -19,6 +20,9 @@ struct Outcome {
 };
 
 inline constexpr Outcome kNoWorkLeft{.ops = 0};
+
+// The key in Result::details of the first thread's perf context, when perf_level asks for it.
+inline constexpr std::string_view kPerfContextDetail = "perf_context";
 
 // Holds the threads until all have made their workloads, and gives them one starting time.
 struct StartLine {
@@ -43,6 +47,7 @@ class alignas(64) Worker {
   const int threads;  // which are this many.
   const uint64_t seed;
   Pacer pacer;
+  int64_t perf_level;  // As the flag means it. A workload may change it when it is made.
 
   // The thread's whole life. Catches what the workload throws, and stops the benchmark.
   void Run();
@@ -64,9 +69,10 @@ class alignas(64) Worker {
  private:
   // Waits for the start, and returns its time.
   Nanos Begin();
-  void End(const Outcome& sum, Nanos now);
+  void End(Outcome sum, Nanos now);
 
   StartLine& line_;
+  ReadSampler sampler_;
   bool arrived_ = false;
   int64_t quota_ = INT64_MAX;
   Nanos deadline_ = kNever;
@@ -80,7 +86,13 @@ void Worker::Loop(Workload& workload) {
   const Nanos deadline = deadline_;
   const std::atomic<bool>& stopping = shared.stopping;
   Outcome sum{.ops = 0};
-  while (sum.ops < quota) {
+  // One comparison serves both the quota and the sampler.
+  for (int64_t checkpoint = 0;;) {
+    if (sum.ops >= checkpoint) [[unlikely]] {
+      if (sum.ops >= quota) break;
+      if (sum.ops >= sampler_.due()) sampler_.Turn(sum.ops, sum.moves);
+      checkpoint = std::min(quota, sampler_.due());
+    }
     if (paced) [[unlikely]]
       start = pacer.Wait(start, deadline);
     if constexpr (requires { workload.Await(); }) {
@@ -113,6 +125,12 @@ template <Workload T>
 void Drive(Worker& worker) {
   T workload(worker);
   worker.Loop(workload);
+}
+
+// Keeps the cost of features that few commands use out of the plain workload's loop.
+template <Workload Plain, Workload Featured>
+void DriveEither(Worker& worker) {
+  Featured::Asked(worker) ? Drive<Featured>(worker) : Drive<Plain>(worker);
 }
 
 }  // namespace rocksbench::driver

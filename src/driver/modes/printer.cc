@@ -12,6 +12,7 @@
 #include "driver/data/values.h"
 #include "driver/db/build_info.h"
 #include "driver/db/release.h"
+#include "driver/loop/worker.h"
 #include "os/machine.h"
 
 namespace rocksbench::driver {
@@ -114,6 +115,9 @@ void PrintResult(const Result& result) {
   for (const auto& [name, value] : result.counters) {
     if (name != "lookups") fmt::print("Counter: {} {}\n", name, value);
   }
+  if (const auto perf = result.details.find(std::string(kPerfContextDetail));
+      perf != result.details.end())
+    fmt::print("PERF_CONTEXT:\n{}\n", perf->second);
 }
 
 void PrintHistogram(const Benchmark& benchmark, const Histogram& histogram) {

@@ -8,10 +8,11 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "base/text.h"
 #include "driver/db/option_names.h"
 #include "driver/loop/execution.h"
+#include "driver/modes/benchmark_list.h"
 #include "driver/modes/printer.h"
+#include "driver/modes/repeat_summary.h"
 #include "driver/modes/session.h"
 #include "driver/modes/validation.h"
 
@@ -68,55 +69,80 @@ class ProgressPrinter {
   double last_seconds_ = 0;
 };
 
-std::vector<const Benchmark*> CheckedBenchmarks(const Settings& settings) {
-  std::vector<const Benchmark*> benchmarks;
-  for (const std::string& name : Split(settings[flag::kBenchmarks], ',')) {
-    if (!name.empty()) benchmarks.push_back(&FindBenchmark(name));
+// Runs benchmarks one after another, and prints and records what they do.
+class Reporter {
+ public:
+  explicit Reporter(const Settings& settings)
+      : settings_(settings), json_(settings, flag::kJson), report_(settings, flag::kReportFile) {
+    report_.WriteLine("secs_elapsed,interval_qps");
   }
-  if (benchmarks.empty()) throw InputError("--benchmarks is empty; name at least one");
-  for (const Benchmark* benchmark : benchmarks) Validate(*benchmark, settings);
-  return benchmarks;
-}
+
+  void Describe(const Store& store) {
+    json_.WriteLine(Dump(DescribeContext(store, settings_)));
+    std::ranges::for_each(CorrectedOptions(store.db(), store.config(), settings_), PrintWarning);
+  }
+
+  void Run(Store& store, const ListedBenchmark& listed) {
+    const Benchmark& benchmark = *listed.benchmark;
+    if (listed.warmups > 0)
+      fmt::print("Warming up benchmark by running {} times\n", listed.warmups);
+    for (int i = 0; i < listed.warmups; ++i) RunOnce(store, benchmark, false);
+    if (listed.repeats > 1) fmt::print("Running benchmark for {} times\n", listed.repeats);
+    RepeatSummary summary(benchmark.info.name);
+    for (int i = 0; i < listed.repeats; ++i) {
+      summary.Add(RunOnce(store, benchmark, true));
+      fmt::print("{}", settings_[flag::kConfidenceIntervalOnly] ? summary.IntervalLine()
+                                                                : summary.MeanLine());
+    }
+    fmt::print("{}", summary.FinalLines());
+  }
+
+ private:
+  Result RunOnce(Store& store, const Benchmark& benchmark, bool recorded) {
+    std::fflush(stdout);
+    ProgressPrinter progress(store, settings_);
+    Execution execution(
+        store, benchmark, settings_, position_++, [&](const TimelinePoint& interval) {
+          if (benchmark.single_action) return;
+          if (recorded) json_.WriteLine(Dump(interval));
+          const double ops = interval.ops + interval.writer_ops.value_or(0);
+          report_.WriteLine(fmt::format("{:g},{:.0f}", std::round(interval.end_seconds * 100) / 100,
+                                        ops / interval.seconds));
+          progress.Add(interval);
+        });
+    execution.RunFor(kNever);
+    Result result = execution.Finish();
+    if (recorded) json_.WriteLine(Dump(result));
+    if (!benchmark.prints) PrintResult(result);
+    if (settings_[flag::kHistogram] && !benchmark.single_action)
+      PrintHistogram(benchmark, execution.Latencies());
+    std::ranges::for_each(result.warnings, PrintWarning);
+    return result;
+  }
+
+  const Settings& settings_;
+  OptionalFile json_, report_;
+  int position_ = 0;
+};
 
 }  // namespace
 
 void RunSequence(const Settings& settings) {
-  const std::vector<const Benchmark*> benchmarks = CheckedBenchmarks(settings);
+  const std::vector<ListedBenchmark> list = ParseBenchmarkList(settings[flag::kBenchmarks]);
+  for (const ListedBenchmark& listed : list) Validate(*listed.benchmark, settings);
   Session session(settings, rocksdb::Env::Default());
-  OptionalFile json(settings, flag::kJson);
-  OptionalFile report(settings, flag::kReportFile);
-  report.WriteLine("secs_elapsed,interval_qps");
+  Reporter reporter(settings);
   PrintHeader(settings.Unwatched(), session.path());
 
   const Store* opened = nullptr;
-  for (int position = 0; position < std::ssize(benchmarks); ++position) {
-    const Benchmark& benchmark = *benchmarks[position];
-    if (session.Skips(benchmark)) {
-      fmt::print("{:<12} : skipped (--use_existing_db is true)\n", benchmark.info.name);
+  for (const ListedBenchmark& listed : list) {
+    if (session.Skips(*listed.benchmark)) {
+      fmt::print("{:<12} : skipped (--use_existing_db is true)\n", listed.benchmark->info.name);
       continue;
     }
-    Store& store = session.OpenFor(benchmark);
-    if (std::exchange(opened, &store) == nullptr) {
-      json.WriteLine(Dump(DescribeContext(store, settings)));
-      std::ranges::for_each(CorrectedOptions(store.db(), store.config(), settings), PrintWarning);
-    }
-    std::fflush(stdout);
-    ProgressPrinter progress(store, settings);
-    Execution execution(store, benchmark, settings, position, [&](const TimelinePoint& interval) {
-      if (benchmark.single_action) return;
-      json.WriteLine(Dump(interval));
-      const double ops = interval.ops + interval.writer_ops.value_or(0);
-      report.WriteLine(fmt::format("{:g},{:.0f}", std::round(interval.end_seconds * 100) / 100,
-                                   ops / interval.seconds));
-      progress.Add(interval);
-    });
-    execution.RunFor(kNever);
-    const Result result = execution.Finish();
-    json.WriteLine(Dump(result));
-    if (!benchmark.prints) PrintResult(result);
-    if (settings[flag::kHistogram] && !benchmark.single_action)
-      PrintHistogram(benchmark, execution.Latencies());
-    std::ranges::for_each(result.warnings, PrintWarning);
+    Store& store = session.OpenFor(*listed.benchmark);
+    if (std::exchange(opened, &store) == nullptr) reporter.Describe(store);
+    reporter.Run(store, listed);
   }
   if (opened != nullptr && opened->config().db.statistics) {
     fmt::print("STATISTICS:\n{}\n", opened->config().db.statistics->ToString());

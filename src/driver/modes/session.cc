@@ -33,6 +33,8 @@ Store& Session::OpenFor(const Benchmark& benchmark) {
   if (!sample.empty() && benchmark.info.measured && store_->sample() == nullptr) {
     store_->LoadSample(sample);
   }
+  if (settings_[flag::kUseExistingKeys] && !benchmark.info.needs.empty() && !store_->sample())
+    store_->LoadExistingKeys();
   return *store_;
 }
 

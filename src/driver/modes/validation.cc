@@ -1,10 +1,12 @@
 #include "driver/modes/validation.h"
 
 #include <rocksdb/env.h>
+#include <rocksdb/perf_level.h>
 
 #include <set>
 
 #include "base/error.h"
+#include "driver/data/keys.h"
 #include "driver/db/store.h"
 #include "driver/probes/perf_control.h"
 
@@ -12,11 +14,9 @@ namespace rocksbench::driver {
 namespace {
 
 void RequireConsistentWorkload(const Settings& settings) {
-  const int64_t key_size = settings[flag::kKeySize];
-  const int64_t keys = settings[flag::kNum];
-  if (key_size < 8 && keys > int64_t{1} << (8 * key_size)) {
-    throw InputError("key_size={} holds only {} distinct keys, but num is {}; raise key_size",
-                     key_size, int64_t{1} << (8 * key_size), keys);
+  RequireDistinctKeys(settings);
+  if (settings[flag::kPerfLevel] >= rocksdb::kOutOfBounds) {
+    throw InputError("this release's highest perf_level is {}", rocksdb::kOutOfBounds - 1);
   }
   constexpr int64_t kUsualBlock = 4096;
   if (const int64_t cache = settings[flag::kCacheSize]; cache > 0 && cache <= kUsualBlock) {

@@ -1,19 +1,10 @@
 #include "driver/data/values.h"
 #include "driver/db/release.h"
 #include "driver/loop/worker.h"
+#include "driver/workloads/basic/blocks.h"
 
 namespace rocksbench::driver {
 namespace {
-
-int64_t BlockSize(const Settings& settings) {
-  return settings.Has(flag::kBlockSize) ? settings[flag::kBlockSize]
-                                        : rocksdb::BlockBasedTableOptions().block_size;
-}
-
-int64_t ChecksumQuota(const Settings& settings) {
-  constexpr int64_t kBytes = int64_t{5000} << 20;
-  return settings[flag::kReads] < 0 ? kBytes / BlockSize(settings) : settings[flag::kReads];
-}
 
 void RequireChecksumFunction(const Settings& /*settings*/) {
   if (BlockChecksumFunction() != nullptr) return;
@@ -44,7 +35,7 @@ Benchmark Checksumming(const char* name) {
                            "MiB or reads blocks.",
                    .timed = true,
                    .reads_only = true},
-          .foreground = {"checksum", Drive<Checksummer<kType>>, ChecksumQuota},
+          .foreground = {"checksum", Drive<Checksummer<kType>>, BlockQuota<5000>},
           .validate = RequireChecksumFunction};
 }
 

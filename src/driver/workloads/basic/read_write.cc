@@ -4,57 +4,103 @@
 namespace rocksbench::driver {
 namespace {
 
-struct Updater {
-  explicit Updater(Worker& worker) : reader(worker), batch(worker) {}
+struct Client {
+  explicit Client(Worker& worker) : reader(worker), batch(worker) {}
+  PointReader reader;
+  Batch batch;
+};
+
+struct Updater : Client {
+  explicit Updater(Worker& worker) : Client(worker) {
+    ObeyWriteRateLimit(worker, EntryBytes(reader.keys, batch));
+  }
 
   Outcome Step() {
     const Key key = reader.keys.Random();
     Outcome outcome = reader.Get(key);
-    outcome.bytes += batch.Add<Change::kPut>(key);
-    batch.Write();
+    outcome.bytes += batch.Write<Change::kPut>(key);
+    return outcome;
+  }
+};
+
+// Reads a value, which is empty for an absent key, changes it and writes it back.
+template <void (*kChangeValue)(std::string& value, Values& source, uint32_t family)>
+struct Rewriter : Client {
+  using Client::Client;
+
+  Outcome Step() {
+    const Key key = reader.keys.Random();
+    value.clear();
+    Outcome outcome =
+        reader.Get(key, [&](const rocksdb::Slice& old) { value.assign(old.data(), old.size()); });
+    kChangeValue(value, batch.values, key.family_index);
+    outcome.bytes += batch.Write<Change::kPut>(key, value);
     return outcome;
   }
 
-  PointReader reader;
-  Batch batch;
+  std::string value;
 };
 
+void XorValue(std::string& value, Values& source, uint32_t family) {
+  const rocksdb::Slice mask = source.OfSize(value.size(), family);
+  std::transform(mask.data(), mask.data() + mask.size(), value.begin(), value.begin(),
+                 std::bit_xor<char>());
+}
+
+void AppendToValue(std::string& value, Values& source, uint32_t family) {
+  const rocksdb::Slice more = source.Next(family);
+  if (!value.empty()) value += ',';
+  value.append(more.data(), more.size());
+}
+
 // As in db_bench, each hundred operations do their reads first.
-struct ReaderWriter {
+struct ReaderWriter : Client {
   explicit ReaderWriter(Worker& worker)
-      : reader(worker), batch(worker), reads_in_100(worker.settings[flag::kReadwritepercent]) {}
+      : Client(worker), reads_in_100(worker.settings[flag::kReadwritepercent]) {}
 
   Outcome Step() {
     if (done++ % 100 < reads_in_100) return reader.Step();
-    const int64_t bytes = batch.Add<Change::kPut>(reader.keys.Random());
-    batch.Write();
-    return {.bytes = bytes};
+    return {.bytes = batch.Write<Change::kPut>(reader.keys.Random())};
   }
 
-  PointReader reader;
-  Batch batch;
   int64_t reads_in_100;
   int64_t done = 0;
 };
 
-template <Workload T>
-Benchmark Mixed(const char* name, const char* help) {
-  return {.info = {.name = name,
-                   .help = help,
-                   .timed = true,
-                   .reads = true,
-                   .leaves_state = true,
-                   .needs = "fillseq"},
-          .foreground = {"client", Drive<T>, LargerOfReadsAndWrites}};
-}
+struct ReaderMerger : Client {
+  explicit ReaderMerger(Worker& worker)
+      : Client(worker),
+        random(worker.seed + 2),
+        merges_in_100(worker.settings[flag::kMergereadpercent]) {}
+
+  Outcome Step() {
+    if (random.Below(100) >= merges_in_100) return reader.Step();
+    return {.bytes = batch.Write<Change::kMerge>(reader.keys.Random())};
+  }
+
+  Random random;
+  uint64_t merges_in_100;
+};
 
 }  // namespace
 
 std::vector<Benchmark> MixedBenchmarks() {
+  Benchmark merging = Mixing(
+      "readrandommergerandom",
+      "Gets and merges into random keys, with mergereadpercent merges. Needs merge_operator.",
+      Drive<ReaderMerger>);
+  merging.adjust = DrawingMergeKeys;
+  merging.validate = RequireMergeOperator;
   return {
-      Mixed<Updater>("updaterandom", "Gets a random key, then writes it."),
-      Mixed<ReaderWriter>("readrandomwriterandom",
-                          "Gets and writes random keys, readwritepercent reads in each hundred.")};
+      Mixing("updaterandom", "Gets a random key, then writes it.", Drive<Updater>),
+      Mixing("xorupdaterandom", "Gets a random key, and writes its value XORed with other bytes.",
+             Drive<Rewriter<XorValue>>),
+      Mixing("appendrandom", "Gets a random key, and writes its value with another appended.",
+             Drive<Rewriter<AppendToValue>>),
+      Mixing("readrandomwriterandom",
+             "Gets and writes random keys, readwritepercent reads in each hundred.",
+             Drive<ReaderWriter>),
+      merging};
 }
 
 }  // namespace rocksbench::driver

@@ -1,179 +1,187 @@
+#include <bit>
+
 #include "driver/workloads/basic/reader.h"
 #include "driver/workloads/basic/writer.h"
 
 namespace rocksbench::driver {
 namespace {
 
-class MultiReader {
- public:
-  explicit MultiReader(Worker& worker)
-      : db_(worker.store.db()),
-        options_(worker.store.config().read),
-        batched_(worker.settings[flag::kMultireadBatched]),
-        size_(worker.settings[flag::kBatchSize]),
-        keys_(worker.store, worker.settings, worker.seed, size_),
-        families_(size_),
-        slices_(size_),
-        values_(size_),
-        statuses_(size_) {
-    worker.shared.Note("multiget_api", batched_ ? "batched" : "vector");
-    worker.shared.Note("batch_size", std::to_string(size_));
+struct RandomReader : PointReader {
+  explicit RandomReader(Worker& worker) : PointReader(worker) {
+    keys.chooser().DrawAsPointReads(worker.settings);
   }
+};
+
+struct MissingReader : RandomReader {
+  explicit MissingReader(Worker& worker) : RandomReader(worker), absent(worker.store) {}
+  Outcome Step() { return Get(absent.After(keys.Random())); }
+  AbsentKeys absent;
+};
+
+struct OrderedReader : PointReader {
+  using PointReader::PointReader;
+  Outcome Step() { return Get(keys.At(next++ % keys.count())); }
+  uint64_t next = 0;
+};
+
+// Draws up to the next power of two, so some of its keys do not exist.
+struct HundredReader : PointReader {
+  explicit HundredReader(Worker& worker)
+      : PointReader(worker), random(worker.seed), mask(std::bit_ceil(keys.count()) - 1) {}
 
   Outcome Step() {
-    for (int64_t i = 0; i < size_; ++i) {
-      const Key key = keys_.Random(i);
-      families_[i] = key.family;
-      slices_[i] = key.bytes;
+    constexpr int64_t kGets = 100;
+    Outcome outcome{.ops = kGets, .lookups = kGets};
+    for (int64_t i = 0; i < kGets; ++i) outcome.found += Get(keys.At(random() & mask)).found;
+    return outcome;
+  }
+
+  Random random;
+  uint64_t mask;
+};
+
+struct OperandReader : RandomReader {
+  explicit OperandReader(Worker& worker) : RandomReader(worker), db(worker.store.db()) {}
+
+  Outcome Step() {
+    const Key key = keys.Random();
+    rocksdb::Status status = Fetch(key);
+    while (status.IsIncomplete() && count > std::ssize(operands)) {
+      operands = std::vector<rocksdb::PinnableSlice>(count);
+      status = Fetch(key);
     }
-    if (!batched_) {
-      statuses_ = db_.MultiGet(options_, families_, slices_, &copies_);
-    } else if (keys_.family_count() == 1) {
-      db_.MultiGet(options_, families_[0], size_, slices_.data(), values_.data(), statuses_.data());
-    } else {
-      db_.MultiGet(options_, size_, families_.data(), slices_.data(), values_.data(),
-                   statuses_.data());
-    }
-    Outcome outcome{.ops = size_, .lookups = size_};
-    for (int64_t i = 0; i < size_; ++i) {
-      if (!Found(statuses_[i])) continue;
-      ++outcome.found;
-      outcome.bytes += slices_[i].size() + (batched_ ? values_[i].size() : copies_[i].size());
-      values_[i].Reset();
+    if (!Found(status)) return {.lookups = 1};
+    Outcome outcome{.bytes = static_cast<int64_t>(key.bytes.size()), .lookups = 1, .found = 1};
+    for (int i = 0; i < count; ++i) {
+      outcome.bytes += static_cast<int64_t>(operands[i].size());
+      operands[i].Reset();
     }
     return outcome;
   }
 
- private:
-  rocksdb::DB& db_;
-  rocksdb::ReadOptions options_;
-  bool batched_;
-  int64_t size_;
-  Keys keys_;
-  std::vector<rocksdb::ColumnFamilyHandle*> families_;
-  std::vector<rocksdb::Slice> slices_;
-  std::vector<rocksdb::PinnableSlice> values_;
-  std::vector<rocksdb::Status> statuses_;
-  std::vector<std::string> copies_;
+  rocksdb::Status Fetch(const Key& key) {
+    rocksdb::GetMergeOperandsOptions room;
+    room.expected_max_number_of_operands = static_cast<int>(operands.size());
+    return db.GetMergeOperands(options, key.family, key.bytes, operands.data(), &room, &count);
+  }
+
+  rocksdb::DB& db;
+  std::vector<rocksdb::PinnableSlice> operands = std::vector<rocksdb::PinnableSlice>(8);
+  int count = 0;
 };
 
-class RangeReader {
+struct MultiReader : MultiGetter {
+  explicit MultiReader(Worker& worker) : MultiGetter(worker, worker.settings[flag::kBatchSize]) {
+    keys.chooser().DrawAsPointReads(worker.settings);
+  }
+  Outcome Step() {
+    return Get([this](size_t slot) { return keys.Random(slot); });
+  }
+};
+
+// Walks the first column family round and round.
+struct EndlessScanner {
+  explicit EndlessScanner(Worker& worker)
+      : seeker(worker), entry(seeker.NewIterator(worker.store.families()[0])) {}
+
+  Outcome Step() {
+    entry->Valid() ? entry->Next() : entry->SeekToFirst();
+    if (!entry->Valid()) Check(entry->status(), "scan");
+    return {};
+  }
+
+  Seeker seeker;
+  std::unique_ptr<rocksdb::Iterator> entry;
+};
+
+class SizeEstimator {
  public:
-  explicit RangeReader(Worker& worker)
+  explicit SizeEstimator(Worker& worker)
       : db_(worker.store.db()),
-        options_(worker.store.config().read),
-        keys_(worker.store, worker.settings, worker.seed),
-        nexts_(worker.settings[flag::kSeekNexts]),
-        reverse_(nexts_ > 0 && worker.settings[flag::kReverseIterator]) {}
+        sizes_(worker.settings[flag::kBatchSize]),
+        ranges_(sizes_.size()),
+        keys_(worker.store, worker.settings, worker.seed, 2 * sizes_.size()) {}
 
   Outcome Step() {
-    const Key key = keys_.Random();
-    const std::unique_ptr<rocksdb::Iterator> entry(db_.NewIterator(options_, key.family));
-    entry->Seek(key.bytes);
-    bool valid = entry->Valid();
-    Outcome outcome{.lookups = 1, .found = valid && entry->key() == key.bytes};
-    for (int64_t i = 0; i < nexts_ && valid; ++i) {
-      const rocksdb::Slice value = entry->value();
-      // As in db_bench, the start of each value is really read.
-      std::memcpy(copy_.data(), value.data(), std::min(value.size(), copy_.size()));
-      asm volatile("" : : "r"(copy_.data()) : "memory");
-      outcome.bytes += entry->key().size() + value.size();
-      reverse_ ? entry->Prev() : entry->Next();
-      ++outcome.moves;
-      valid = entry->Valid();
+    for (size_t i = 0; i < ranges_.size(); ++i) {
+      rocksdb::Range& range =
+          ranges_[i] = {keys_.Random(2 * i).bytes, keys_.Random(2 * i + 1).bytes};
+      if (range.start.compare(range.limit) > 0) std::swap(range.start, range.limit);
     }
-    if (!valid) Check(entry->status(), "scan");
-    return outcome;
+    Check(db_.GetApproximateSizes(ranges_.data(), static_cast<int>(ranges_.size()), sizes_.data()),
+          "estimate sizes");
+    return {.ops = std::ssize(ranges_)};
   }
 
  private:
   rocksdb::DB& db_;
-  rocksdb::ReadOptions options_;
+  std::vector<uint64_t> sizes_;
+  std::vector<rocksdb::Range> ranges_;
   Keys keys_;
-  int64_t nexts_;
-  bool reverse_;
-  std::array<char, 256> copy_{};
 };
 
-// Passes over each column family once.
-template <bool kReverse>
-class Scanner {
- public:
-  explicit Scanner(Worker& worker) : store_(worker.store) {}
+struct MemtableEstimator {
+  explicit MemtableEstimator(Worker& worker)
+      : db(worker.store.db()),
+        keys(worker.store, worker.settings, worker.seed, 2),
+        width(worker.settings[flag::kBatchSize]) {}
 
   Outcome Step() {
-    if (entry_) kReverse ? entry_->Prev() : entry_->Next();
-    while (!entry_ || !entry_->Valid()) {
-      if (entry_) Check(entry_->status(), "scan");
-      if (next_family_ == store_.families().size()) return kNoWorkLeft;
-      entry_.reset(
-          store_.db().NewIterator(store_.config().read, store_.families()[next_family_++]));
-      kReverse ? entry_->SeekToLast() : entry_->SeekToFirst();
-    }
-    return {.bytes = static_cast<int64_t>(entry_->key().size() + entry_->value().size()),
-            .moves = 1};
+    const uint64_t first = keys.chooser().Next();
+    const Key start = keys.At(first);
+    uint64_t entries = 0, bytes = 0;
+    db.GetApproximateMemTableStats(start.family, {start.bytes, keys.At(first + width, 1).bytes},
+                                   &entries, &bytes);
+    return {};
   }
 
- private:
-  const Store& store_;
-  size_t next_family_ = 0;
-  std::unique_ptr<rocksdb::Iterator> entry_;
+  rocksdb::DB& db;
+  Keys keys;
+  int64_t width;
 };
-
-template <Workload T>
-Benchmark Reading(const char* name, const char* help, const TextMap& defaults = {},
-                  bool timed = true) {
-  return {.info = {.name = name,
-                   .help = help,
-                   .timed = timed,
-                   .reads = true,
-                   .reads_only = true,
-                   .needs = "fillseq"},
-          .foreground = {"reader", Drive<T>, ReadQuota},
-          .defaults = defaults};
-}
-
-template <Change kChange>
-Benchmark Beside(Benchmark reading, const char* name) {
-  const bool merges = kChange == Change::kMerge;
-  reading.info.help = fmt::format("{} while one more thread {} random keys.", reading.info.name,
-                                  merges ? "merges into" : "writes");
-  reading.info.name = name;
-  reading.background = {{"writer", Drive<Writer<kChange>>, nullptr, 1}};
-  if (merges) reading.validate = RequireMergeOperator;
-  return reading;
-}
 
 }  // namespace
 
 std::vector<Benchmark> ReadBenchmarks() {
-  using enum Change;
-  const Benchmark get = Reading<PointReader>("readrandom", "Gets random keys.");
-  const Benchmark multiget = Reading<MultiReader>(
-      "multireadrandom",
-      "Gets batch_size random keys in each MultiGet. Counts keys and times calls.");
-  const Benchmark seek = Reading<RangeReader>(
-      "seekrandom", "Seeks a new iterator to a random key, and reads seek_nexts entries.");
-  const Benchmark forward = Reading<RangeReader>("fwdrange", "seekrandom, as benchmark.sh runs it.",
-                                                 {{flag::kSeekNexts, "10"}});
-  const Benchmark backward =
-      Reading<RangeReader>("revrange", "The same, backwards.",
-                           {{flag::kSeekNexts, "10"}, {flag::kReverseIterator, "1"}});
-  return {
-      get,
-      multiget,
-      seek,
-      forward,
-      backward,
-      Reading<Scanner<false>>("readseq", "Scans from the first key. Counts entries.", {}, false),
-      Reading<Scanner<true>>("readreverse", "Scans from the last key.", {}, false),
-      Beside<kPut>(get, "readwhilewriting"),
-      Beside<kPut>(multiget, "multireadwhilewriting"),
-      Beside<kPut>(seek, "seekrandomwhilewriting"),
-      Beside<kPut>(forward, "fwdrangewhilewriting"),
-      Beside<kPut>(backward, "revrangewhilewriting"),
-      Beside<kMerge>(get, "readwhilemerging"),
-      Beside<kMerge>(seek, "seekrandomwhilemerging")};
+  const Benchmark get = Reading("readrandom", "Gets random keys.", Drive<RandomReader>);
+  const Benchmark multiget =
+      Reading("multireadrandom",
+              "Gets batch_size random keys in each MultiGet. Counts keys and times calls.",
+              Drive<MultiReader>);
+  Benchmark missing =
+      Reading("readmissing", "Gets random keys that do not exist.", Drive<MissingReader>);
+  missing.finds = Finds::kNothing;
+  Benchmark few =
+      Reading("readrandomsmall", "readrandom, for a thousandth of reads.", Drive<RandomReader>);
+  few.foreground.quota = [](const Settings& settings) { return ReadQuota(settings) / 1000; };
+  Benchmark fast =
+      Reading("readrandomfast",
+              "Gets 100 keys in each timed call, drawn up to the next power of two from num.",
+              Drive<HundredReader>);
+  fast.finds = Finds::kSome;
+  Benchmark scanned =
+      Reading("readwhilescanning", "readrandom while one more thread scans the database.",
+              Drive<RandomReader>);
+  scanned.background = {
+      {.name = "scanner", .run = Drive<EndlessScanner>, .threads = 1, .writes = false}};
+  return {get,
+          multiget,
+          missing,
+          few,
+          fast,
+          Reading("readrandomoperands", "Gets the merge operands of random keys.",
+                  Drive<OperandReader>),
+          LoadingCache("readtorowcache", "Gets each key once, in order.", Drive<OrderedReader>),
+          WithWriter(get, "readwhilewriting"),
+          WithWriter(multiget, "multireadwhilewriting"),
+          WithWriter(get, "readwhilemerging", Change::kMerge),
+          scanned,
+          Reading("approximatesizerandom",
+                  "Estimates the sizes of batch_size random ranges in each call.",
+                  Drive<SizeEstimator>),
+          Reading("approximatememtablestats",
+                  "Estimates what the memtable holds of a range of batch_size keys.",
+                  Drive<MemtableEstimator>)};
 }
 
 }  // namespace rocksbench::driver

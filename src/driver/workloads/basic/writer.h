@@ -1,99 +1,133 @@
 #pragma once
 
-#include <rocksdb/write_batch.h>
-
-#include "driver/data/keys.h"
-#include "driver/data/values.h"
-#include "driver/db/status.h"
-#include "driver/loop/worker.h"
+#include "driver/workloads/basic/batch.h"
+#include "driver/workloads/basic/key_orders.h"
+#include "driver/workloads/basic/sine_rate.h"
 
 namespace rocksbench::driver {
 
-enum class Change { kPut, kMerge, kDelete };
+inline double EntryBytes(Keys& keys, const Batch& batch) {
+  return static_cast<double>(keys.At(0).bytes.size()) + batch.values.mean_size();
+}
 
-// Gathers changes and writes them in one call. The batch keeps its memory between calls.
-class Batch {
- public:
-  explicit Batch(Worker& worker)
-      : db_(worker.store.db()),
-        options_(worker.store.config().write),
-        values_(worker.settings, worker.seed, worker.store.sample()) {}
+inline void ObeyWriteRateLimit(Worker& worker, double entry_bytes) {
+  if (const auto limit = static_cast<double>(worker.settings[flag::kBenchmarkWriteRateLimit]);
+      limit > 0)
+    worker.pacer.Throttle(limit / entry_bytes / worker.threads);
+}
 
-  // Returns the key and value bytes.
-  template <Change kChange>
-  int64_t Add(const Key& key) {
-    if constexpr (kChange == Change::kDelete) {
-      Check(batch_.Delete(key.family, key.bytes), "delete");
-      return 0;
-    } else {
-      const rocksdb::Slice value = values_.Next();
-      Check(kChange == Change::kPut ? batch_.Put(key.family, key.bytes, value)
-                                    : batch_.Merge(key.family, key.bytes, value),
-            "write");
-      return key.bytes.size() + value.size();
-    }
-  }
-
-  void Write() {
-    Check(db_.Write(options_, &batch_), "write");
-    batch_.Clear();
-  }
-
-  double mean_value_size() const { return values_.mean_size(); }
-
- private:
-  rocksdb::DB& db_;
-  rocksdb::WriteOptions options_;
-  Values values_;
-  rocksdb::WriteBatch batch_;
-};
-
-// A key order gives key numbers until none are left.
-struct RandomOrder {
-  explicit RandomOrder(Worker& /*worker*/) {}
-  static bool Done() { return false; }
-  static Key Next(Keys& keys) { return keys.Random(); }
-};
-
+// Writes batches of one kind of change, to the keys of an order.
 template <Change kChange, class Order = RandomOrder>
 class Writer {
  public:
-  explicit Writer(Worker& worker)
-      : keys_(worker.store, worker.settings, worker.seed),
-        order_(worker),
+  explicit Writer(Worker& worker) : Writer(worker, Order(worker)) {}
+  Writer(Worker& worker, Order order)
+      : keys_(worker.store, worker.settings, worker.seed, 2),
+        order_(std::move(order)),
         batch_(worker),
         // In the background, batch_size is the readers'.
         batch_size_(worker.foreground ? worker.settings[flag::kBatchSize] : 1) {
-    if (const double limit = worker.settings[flag::kBenchmarkWriteRateLimit]; limit > 0) {
-      const double entry_bytes = keys_.At(0).bytes.size() + batch_.mean_value_size();
-      worker.pacer.Throttle(limit / entry_bytes / worker.threads);
-    }
+    // db_bench limits neither mergerandom nor deletes.
+    if (kChange == Change::kPut || !worker.foreground)
+      ObeyWriteRateLimit(worker, EntryBytes(keys_, batch_));
   }
 
   Outcome Step() {
+    return WriteBatch([] {});
+  }
+  bool Done() const { return order_.Done(); }
+
+ protected:
+  template <class AfterEach>
+  Outcome WriteBatch(AfterEach after_each) {
     Outcome outcome = kNoWorkLeft;
     for (; outcome.ops < batch_size_ && !order_.Done(); ++outcome.ops) {
-      outcome.bytes += batch_.Add<kChange>(order_.Next(keys_));
+      outcome.bytes += batch_.Add<kChange>(keys_.At(order_.Next()));
+      after_each();
     }
     if (outcome.ops > 0) batch_.Write();
     return outcome;
   }
 
- private:
   Keys keys_;
   Order order_;
   Batch batch_;
+
+ private:
   int64_t batch_size_;
 };
 
-inline void RequireMergeOperator(const Settings& settings) {
-  if (Configure(settings.With(flag::kCacheSize, 0)).families[0].options.merge_operator) return;
-  throw InputError("merging needs a merge operator; give one, such as merge_operator=put");
+// A Writer that may also delete ranges, and follow a sine wave.
+template <Change kChange, class Order>
+class FeaturedWriter : public Writer<kChange, Order> {
+ public:
+  static bool Asked(const Worker& worker) {
+    return worker.settings[flag::kWritesPerRangeTombstone] > 0 || FollowsSine(worker);
+  }
+
+  explicit FeaturedWriter(Worker& worker)
+      : Writer<kChange, Order>(worker),
+        shared_(worker.shared),
+        period_(worker.settings[flag::kWritesPerRangeTombstone]),
+        width_(worker.settings[flag::kRangeTombstoneWidth]),
+        most_(period_ > 0 ? worker.settings[flag::kMaxNumRangeTombstones] : 0),
+        writes_to_next_(worker.settings[flag::kWritesBeforeDeleteRange] + period_),
+        expands_(worker.settings[flag::kExpandRangeTombstones]) {
+    if (FollowsSine(worker)) {
+      sine_.emplace(worker, flag::kSineWriteRateIntervalMilliseconds,
+                    EntryBytes(this->keys_, this->batch_));
+    }
+  }
+  ~FeaturedWriter() {
+    if (period_ > 0) shared_.Count("range_deletions", static_cast<double>(deleted_));
+  }
+
+  Outcome Step() {
+    if (sine_) sine_->Update();
+    return this->WriteBatch([this] {
+      if (deleted_ < most_ && --writes_to_next_ == 0) DeleteRange(this->order_.Spare());
+    });
+  }
+
+ private:
+  static bool FollowsSine(const Worker& worker) {
+    return worker.foreground && worker.settings[flag::kSineWriteRate];
+  }
+
+  void DeleteRange(uint64_t first) {
+    ++deleted_;
+    writes_to_next_ = period_;
+    Keys& keys = this->keys_;
+    Batch& batch = this->batch_;
+    if (!expands_) return batch.DeleteRange(keys.At(first), keys.At(first + width_, 1).bytes);
+    for (int64_t i = 0; i < width_; ++i) batch.Add<Change::kDelete>(keys.At(first + i));
+  }
+
+  SharedState& shared_;
+  int64_t period_, width_, most_, writes_to_next_;
+  bool expands_;
+  int64_t deleted_ = 0;
+  std::optional<SineRate> sine_;
+};
+
+template <class Order, Change kChange = Change::kPut>
+void DriveWriter(Worker& worker) {
+  DriveEither<Writer<kChange, Order>, FeaturedWriter<kChange, Order>>(worker);
 }
 
-inline int64_t LargerOfReadsAndWrites(const Settings& settings) {
-  const int64_t larger = std::max(settings[flag::kReads], settings[flag::kWrites]);
-  return larger < 0 ? settings[flag::kNum] : larger;
-}
+// One more thread, which changes random keys while `reading` runs.
+Benchmark WithWriter(Benchmark reading, const char* name, Change change = Change::kPut);
+
+// A benchmark that loads all of fillseq's keys, or most.
+BenchmarkInfo FillInfo(const char* name, const char* help, bool timed = false);
+
+// A benchmark whose threads both read and write the loaded keys.
+Benchmark Mixing(const char* name, const char* help, void (*run)(Worker&));
+
+void RequireMergeOperator(const Settings& settings);
+int64_t LargerOfReadsAndWrites(const Settings& settings);
+// Changes the keys that are drawn, but not the counts that default to num.
+Settings DrawingFrom(const Settings& settings, int64_t keys);
+Settings DrawingMergeKeys(const Settings& settings);
 
 }  // namespace rocksbench::driver

@@ -3,42 +3,33 @@
 namespace rocksbench::driver {
 namespace {
 
-int64_t WriteQuota(const Settings& settings) { return CountOrNum(settings, flag::kWrites); }
 int64_t DeleteQuota(const Settings& settings) { return CountOrNum(settings, flag::kDeletes); }
 
-// Each thread takes its own part of the range, so no key is written twice.
-class AscendingOrder {
- public:
-  explicit AscendingOrder(Worker& worker)
-      : next_(Bound(worker, worker.index)), end_(Bound(worker, worker.index + 1)) {}
-  bool Done() const { return next_ == end_; }
-  Key Next(Keys& keys) { return keys.At(NextNumber()); }
-
- protected:
-  uint64_t NextNumber() { return next_++; }
-
- private:
-  static uint64_t Bound(const Worker& worker, int thread) {
-    return static_cast<uint64_t>(static_cast<Uint128>(WriteQuota(worker.settings)) * thread /
-                                 worker.threads);
-  }
-  uint64_t next_, end_;
+struct DeletionOrder : AscendingOrder {
+  explicit DeletionOrder(Worker& worker) : AscendingOrder(worker, DeleteQuota(worker.settings)) {}
 };
 
-class ShuffledOrder : public AscendingOrder {
- public:
-  explicit ShuffledOrder(Worker& worker)
-      : AscendingOrder(worker), permutation_(worker.settings[flag::kNum], worker.shared.seed) {}
-  Key Next(Keys& keys) { return keys.At(permutation_.At(NextNumber())); }
-
- private:
-  Permutation permutation_;
-};
+void DriveUniqueFill(Worker& worker) {
+  if (worker.settings[flag::kOverwriteProbability] == 0) return DriveWriter<ShuffledOrder>(worker);
+  Drive<FeaturedWriter<Change::kPut, RepeatingOrder>>(worker);
+}
 
 void RequireEnoughKeys(const Settings& settings) {
   if (WriteQuota(settings) > settings[flag::kNum]) {
     throw InputError("filluniquerandom writes each key once, so writes may not exceed num");
   }
+}
+
+void RequireLog(const Settings& settings) {
+  if (settings[flag::kDisableWal])
+    throw InputError(
+        "fillsync syncs the write-ahead log, which disable_wal=1 turns off; drop that");
+}
+
+// db_bench narrows the keys, but not the count of writes.
+Settings OnAThousandthOfTheKeys(const Settings& settings) {
+  return settings.With(flag::kWrites, WriteQuota(settings))
+      .With(flag::kNum, std::max<int64_t>(1, settings[flag::kNum] / 1000));
 }
 
 double FillSeconds(const Settings& settings) { return WriteQuota(settings) * 1.5e-6; }
@@ -47,39 +38,67 @@ double FillSeconds(const Settings& settings) { return WriteQuota(settings) * 1.5
 
 std::vector<Benchmark> WriteBenchmarks() {
   using enum Change;
-  const auto fill = [](const char* name, const char* help, bool timed) {
-    return BenchmarkInfo{.name = name,
-                         .help = help,
-                         .timed = timed,
-                         .starts_empty = true,
-                         .leaves_state = true,
-                         .provides = "fillseq"};
+  const Role ascending = {"writer", DriveWriter<AscendingOrder>};
+  const Role random = {"writer", DriveWriter<RandomOrder>, WriteQuota};
+  const auto sparse_fill = [](const char* name, const char* help) {
+    return BenchmarkInfo{.name = name, .help = help, .timed = true, .starts_empty = true};
   };
-  const auto change = [](const char* name, const char* help) {
+  const auto change = [](const char* name, const char* help, bool timed = true) {
     return BenchmarkInfo{
-        .name = name, .help = help, .timed = true, .leaves_state = true, .needs = "fillseq"};
+        .name = name, .help = help, .timed = timed, .leaves_state = true, .needs = "fillseq"};
   };
   return {
-      {.info = fill("fillseq", "Writes every key in order. Threads split the range.", false),
-       .foreground = {"writer", Drive<Writer<kPut, AscendingOrder>>},
+      {.info = FillInfo("fillseq", "Writes every key in order. Threads split the range."),
+       .foreground = ascending,
        .ascending = true,
        .seconds = FillSeconds},
-      {.info =
-           fill("fillrandom",
-                "Writes random keys with repeats, which leaves about 37% of them absent.", true),
-       .foreground = {"writer", Drive<Writer<kPut>>, WriteQuota}},
-      {.info = fill("filluniquerandom",
-                    "Writes every key once, in a shuffled order. Threads split the keys.", false),
-       .foreground = {"writer", Drive<Writer<kPut, ShuffledOrder>>},
+      {.info = FillInfo("fillbatch", "fillseq, in batches of 1,000."),
+       .foreground = ascending,
+       .ascending = true,
+       .adjust = [](const Settings& settings) { return settings.With(flag::kBatchSize, 1000); },
+       .seconds = FillSeconds},
+      {.info = FillInfo("fillrandom",
+                        "Writes random keys with repeats, which leaves about 37% of them absent.",
+                        true),
+       .foreground = random},
+      {.info = FillInfo("filluniquerandom",
+                        "Writes every key once, in a shuffled order. Threads split the keys."),
+       .foreground = {"writer", DriveUniqueFill},
        .validate = RequireEnoughKeys,
        .seconds = FillSeconds},
+      {.info = sparse_fill("fillsync",
+                           "fillrandom on the first thousandth of the keys, syncing each write."),
+       .foreground = random,
+       .adjust =
+           [](const Settings& settings) {
+             return OnAThousandthOfTheKeys(settings).With(flag::kSync, true);
+           },
+       .validate = RequireLog},
+      {.info = sparse_fill(
+           "fill100K",
+           "fillrandom on the first thousandth of the keys, with values of 100,000 bytes."),
+       .foreground = random,
+       .adjust =
+           [](const Settings& settings) {
+             return OnAThousandthOfTheKeys(settings).With(flag::kValueSize, 100'000);
+           }},
       {.info = change("overwrite", "Writes random keys into a loaded database."),
-       .foreground = {"writer", Drive<Writer<kPut>>, WriteQuota}},
-      {.info = change("mergerandom", "Merges into random keys. Needs merge_operator."),
+       .foreground = random},
+      {.info = change("mergerandom",
+                      "Merges into random keys, one in each write. Needs merge_operator."),
        .foreground = {"writer", Drive<Writer<kMerge>>, LargerOfReadsAndWrites},
+       .adjust =
+           [](const Settings& settings) {
+             return DrawingMergeKeys(settings).With(flag::kBatchSize, 1);
+           },
        .validate = RequireMergeOperator},
+      {.info = change("deleteseq", "Deletes keys in order. Threads split the range.", false),
+       .foreground = {"writer", Drive<Writer<kDelete, DeletionOrder>>}},
       {.info = change("deleterandom", "Deletes random keys."),
-       .foreground = {"writer", Drive<Writer<kDelete>>, DeleteQuota}},
+       .foreground = {"writer", Drive<Writer<kDelete>>, DeleteQuota},
+       // Only writes of values draw from the keys that range tombstones add.
+       .adjust =
+           [](const Settings& settings) { return settings.With(flag::kMaxNumRangeTombstones, 0); }},
   };
 }
 

@@ -1,3 +1,5 @@
+#include <rocksdb/perf_level.h>
+
 #include <cmath>
 
 #include "driver/workloads/basic/reader.h"
@@ -98,7 +100,10 @@ struct Inserter : Filler<kWork> {
 class Deleter {
  public:
   Deleter(Worker& worker, Work work)
-      : worker_(worker), table_(TableOf(worker)), queue_(worker, Lockstep::kDeleter, work) {}
+      : worker_(worker), table_(TableOf(worker)), queue_(worker, Lockstep::kDeleter, work) {
+    // A sample would miss its few long walks over tombstones.
+    worker.perf_level = rocksdb::kEnableCount;
+  }
 
   // A result's own read figures cover only the foreground.
   ~Deleter() {

@@ -122,7 +122,7 @@ class HotUpdater {
     const std::lock_guard lock(state_.locks[hash % state_.locks.size()].mutex);
     Outcome outcome{.lookups = 1};
     const uint64_t count = Read(key, outcome) + 1;
-    const rocksdb::Slice text = values_.Next();
+    const rocksdb::Slice text = values_.Next(key.family_index);
     value_.assign(text.data(), text.size());
     if (value_.size() < sizeof count) value_.resize(sizeof count);
     std::memcpy(value_.data(), &count, sizeof count);

@@ -1,35 +1,18 @@
 #include "base/error.h"
 #include "driver/db/maintenance.h"
-#include "driver/loop/worker.h"
+#include "driver/db/status.h"
 #include "driver/modes/printer.h"
+#include "driver/probes/lsm_probe.h"
+#include "driver/workloads/upkeep/action.h"
 
 namespace rocksbench::driver {
 namespace {
 
-template <auto kAction>
-struct Action {
-  explicit Action(Worker& worker) : shared(worker.shared) {}
-
-  Outcome Step() {
-    kAction(shared);
-    return {};
-  }
-
-  SharedState& shared;
-};
-
-template <auto kAction>
-Benchmark Housekeeping(const char* name, const char* help, bool prints = false) {
-  return {.info = {.name = name, .help = help, .measured = false},
-          .foreground = {"action", Drive<Action<kAction>>,
-                         [](const Settings&) { return int64_t{1}; }, 1},
-          .single_action = true,
-          .prints = prints};
-}
-
 void FlushAction(SharedState& shared) { Flush(shared.store); }
 
+// With a key sample, compact serves to give a user's own files another format.
 void RequireRewriting(const Settings& settings) {
+  if (!settings.Has(flag::kKeySample)) return;
   for (const auto& family : Configure(settings.With(flag::kCacheSize, 0)).families) {
     if (family.options.compaction_style != rocksdb::kCompactionStyleFIFO) continue;
     throw InputError(
@@ -44,10 +27,33 @@ void Compact1Action(SharedState& shared) { CompactLevel(shared.store, true, shar
 void WaitAction(SharedState& shared) { WaitForCompactions(shared.store, shared.settings); }
 void StatsAction(SharedState& shared) { PrintStats(shared.store); }
 
-void LevelStatsAction(SharedState& shared) {
+void CompactDownAction(SharedState& shared) {
+  for (rocksdb::ColumnFamilyHandle* family : shared.store.families())
+    Check(shared.store.db().CompactRange({}, family, nullptr, nullptr), "compact");
+}
+
+void VerifyBlocksAction(SharedState& shared) {
+  Check(shared.store.db().VerifyChecksum(shared.store.config().read), "verify checksums");
+}
+
+void VerifyFilesAction(SharedState& shared) {
+  Check(shared.store.db().VerifyFileChecksums(shared.store.config().read), "verify checksums");
+}
+
+void ResetStatsAction(SharedState& shared) {
+  Check(shared.store.db().ResetStats(), "reset its statistics");
+  shared.store.counted() = ReadLsmCounters(shared.store);
+}
+
+constexpr std::string_view kLevelStats = "rocksdb.levelstats";
+constexpr std::string_view kTableFiles = "rocksdb.sstables";
+constexpr std::string_view kCacheEntries = "rocksdb.block-cache-entry-stats";
+
+template <const std::string_view& kProperty>
+void PropertyAction(SharedState& shared) {
   for (rocksdb::ColumnFamilyHandle* family : shared.store.families()) {
     std::string table;
-    shared.store.db().GetProperty(family, "rocksdb.levelstats", &table);
+    shared.store.db().GetProperty(family, std::string(kProperty), &table);
     fmt::print("\n{}\n", table);
   }
 }
@@ -69,9 +75,10 @@ void SampleAction(SharedState& shared) {
 }  // namespace
 
 std::vector<Benchmark> ActionBenchmarks() {
-  Benchmark compact = Housekeeping<CompactAction>("compact", "Compacts the whole database.");
-  compact.info.measured = compact.info.leaves_state = true;
-  compact.info.needs = "fillseq";
+  Benchmark compact = MeasuredAction<CompactAction>("compact", "Compacts the whole database.");
+  Benchmark compact_all = MeasuredAction<CompactDownAction>(
+      "compactall", "Compacts every level into the last, which it does not rewrite by itself.");
+  compact.info.leaves_state = compact_all.info.leaves_state = true;
   compact.validate = RequireRewriting;
   Benchmark sample = Housekeeping<SampleAction>(
       "samplekeys",
@@ -81,6 +88,10 @@ std::vector<Benchmark> ActionBenchmarks() {
   };
   return {
       compact,
+      compact_all,
+      MeasuredAction<VerifyBlocksAction>("verifychecksum", "Verifies the checksum of every block."),
+      MeasuredAction<VerifyFilesAction>(
+          "verifyfilechecksums", "Verifies the checksum of every file. Needs file_checksum."),
       Housekeeping<FlushAction>("flush", "Flushes the memtables."),
       Housekeeping<Compact0Action>("compact0", "Compacts L0 into the next populated level."),
       Housekeeping<Compact1Action>("compact1",
@@ -89,7 +100,13 @@ std::vector<Benchmark> ActionBenchmarks() {
                                "Waits until no flush or compaction is running or about to."),
       Housekeeping<StatsAction>("stats", "Prints RocksDB's compaction and database statistics.",
                                 true),
-      Housekeeping<LevelStatsAction>("levelstats", "Prints each level's files and size.", true),
+      Housekeeping<PropertyAction<kLevelStats>>("levelstats", "Prints each level's files and size.",
+                                                true),
+      Housekeeping<PropertyAction<kTableFiles>>("sstables", "Prints each table file.", true),
+      Housekeeping<PropertyAction<kCacheEntries>>("block_cache_entry_stats",
+                                                  "Prints what the block cache holds.", true),
+      Housekeeping<ResetStatsAction>("resetstats", "Resets the statistics that stats prints.",
+                                     true),
       Housekeeping<MemStatsAction>("memstats", "Prints the memtables' counts and sizes.", true),
       sample,
   };
