@@ -2,6 +2,7 @@
 #SBATCH --job-name=rocksbench
 #SBATCH --nodes=1
 #SBATCH --exclusive
+#SBATCH --mem=0
 #SBATCH --output=rocksbench-%A_%a.log
 # Runs one shard of a study in each task of a job array:
 #   sbatch --wait --array=1-4 slurm.sbatch OUT [arguments of rocksbench run]...

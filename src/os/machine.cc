@@ -5,20 +5,24 @@
 
 #include <algorithm>
 
+#include "os/cgroup.h"
 #include "os/proc.h"
 
 namespace rocksbench {
 
-Machine ThisMachine() {
+Machine ThisMachine(const std::filesystem::path& root) {
   utsname names{};
   uname(&names);
   int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  // A container sees the host's memory but is killed at its own limit.
-  memory = std::min(memory, ProcNumber("/sys/fs/cgroup/memory.max", "").value_or(memory));
+  int64_t cores = std::ssize(AllowedCpus());
+  // A container or a job sees the whole host, but is killed or throttled at its own limits.
+  const CgroupLimits limits = ReadCgroupLimits(root);
+  memory = std::min(memory, limits.memory_bytes.value_or(memory));
+  if (limits.cpus && *limits.cpus < cores) cores = std::max<int64_t>(1, *limits.cpus);
   return {.host = names.nodename,
           .cpu = ProcText("/proc/cpuinfo", "model name").value_or(names.machine),
           .kernel = names.release,
-          .cores = std::ssize(AllowedCpus()),
+          .cores = cores,
           .memory_bytes = memory};
 }
 
