@@ -57,15 +57,20 @@ Count AddJobs(const LogSession& session, LevelTotals& totals, LogSummary& summar
   for (const Job* job : session.jobs) {
     const bool flush = job->kind == "flush";
     const Count output = flush ? 0 : job->output_level;
-    LevelFigures& level = LevelIn(totals, job->column_family.value_or("unknown"),
-                                  output ? fmt::format("L{}", *output) : "unknown");
+    const std::string family = job->column_family.value_or("unknown");
+    Count written = job->write_bytes;
+    if (output > 0 && written && job->proximal_write_bytes > 0) {
+      AddKnown(LevelIn(totals, family, fmt::format("L{}", *output - 1)).write_bytes,
+               job->proximal_write_bytes);
+      *written -= *job->proximal_write_bytes;
+    }
+    LevelFigures& level = LevelIn(totals, family, output ? fmt::format("L{}", *output) : "unknown");
     AddKnown(level.jobs, Count(1));
     AddKnown(level.read_bytes, flush ? Count(0) : job->input_bytes);
-    AddKnown(level.write_bytes, job->write_bytes);
+    AddKnown(level.write_bytes, written);
     AddKnown(level.seconds, job->seconds);
     AddKnown(level.cpu_seconds, job->cpu_seconds);
-    if (job->compression && job->write_bytes)
-      level.codec_bytes[*job->compression] += *job->write_bytes;
+    if (job->compression && written) level.codec_bytes[*job->compression] += *written;
     AddKnown(summary.write_bytes, job->write_bytes);
     if (!flush) continue;
     AddKnown(summary.flush_bytes, job->write_bytes);

@@ -8,6 +8,7 @@ namespace rocksbench::parse {
 namespace {
 
 constexpr std::string_view kProgress = "... finished ";
+constexpr std::string_view kMeanMark = " [AVG]";
 constexpr std::string_view kIntervalStamp = "0000/00/00-00:00:00";
 
 constexpr std::string_view kHeaderNames[] = {
@@ -41,6 +42,19 @@ void ReadResultFigures(std::string_view text, Result& result) {
   } else if (!text.empty()) {
     result.details["remark"] = text;
   }
+}
+
+// "375000 (± 245000) ops/sec", where the margin may be absent or its sign respelled.
+bool ReadSummaryFigure(std::string_view text, std::string_view unit, Real& value, Real& margin) {
+  text = Trim(text);
+  value = TakeReal(text);
+  SkipBlanks(text);
+  if (TakePrefix(text, "(")) {
+    text.remove_prefix(std::min(text.find_first_of("0123456789)"), text.size()));
+    margin = TakeReal(text);
+    TakePrefix(text, ")");
+  }
+  return value && Trim(text).starts_with(unit);
 }
 
 bool ReadDriverLatency(std::string_view text, Latency& latency) {
@@ -91,7 +105,8 @@ std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view lin
 
 bool BenchOutputParser::Parse(std::string_view line) {
   if (line.starts_with("WARNING: Assertions are enabled")) return assertions_ = true;
-  return ParseResult(line) || (result_ && ParseDriverLine(line)) || ParseHeader(line);
+  return ParseResult(line) || ParseSummary(line) || (result_ && ParseDriverLine(line)) ||
+         ParseHeader(line);
 }
 
 bool BenchOutputParser::ParseDriverLine(std::string_view line) {
@@ -118,8 +133,9 @@ bool BenchOutputParser::ParseHeader(std::string_view line) {
   // Words such as "Date:" prove nothing by themselves.
   if (context_.source.kind != "db_bench") return false;
   before_record_();
-  if (opens_run && result_) {
+  if (opens_run && (result_ || summarised_)) {
     Close();
+    summarised_ = false;
     context_.StartSession();
     details_.clear();
     assertions_ = false;
@@ -138,21 +154,10 @@ bool BenchOutputParser::ParseHeader(std::string_view line) {
   return true;
 }
 
-bool BenchOutputParser::ParseResult(std::string_view line) {
-  const size_t unit = line.find("micros/op");
-  const size_t colon = unit == kNowhere ? kNowhere : line.rfind(':', unit);
-  if (colon == kNowhere) return false;
+Result BenchOutputParser::StartResult(std::string_view label) {
   Result result;
-  std::string_view figures;
-  std::string_view name = Trim(line.substr(0, colon));
-  if (name.empty() || name.ends_with(']') ||
-      !Match(line.substr(colon), ": {} micros/op{}", FromMicros(result.thread_ns_per_op),
-             figures)) {
-    return false;
-  }
-  result.benchmark = name.substr(name.find_last_of(" \t") + 1);  // CI logs put a time in front.
+  result.benchmark = label.substr(label.find_last_of(" \t") + 1);  // CI logs put a time in front.
   result.details = details_;
-  ReadResultFigures(figures, result);
   if (assertions_) {
     result.warnings.push_back({"assertions-enabled",
                                "This db_bench was built with assertions, which slow it.",
@@ -162,8 +167,59 @@ bool BenchOutputParser::ParseResult(std::string_view line) {
   before_record_();
   context_.EmitAndClear(result_);
   context_.SetTime("");
-  result_ = std::move(result);
+  if (mean_ && mean_->benchmark != result.benchmark + std::string(kMeanMark))
+    context_.EmitAndClear(mean_);
+  return result;
+}
+
+bool BenchOutputParser::ParseResult(std::string_view line) {
+  const size_t unit = line.find("micros/op");
+  const size_t colon = unit == kNowhere ? kNowhere : line.rfind(':', unit);
+  if (colon == kNowhere) return false;
+  Real thread_ns_per_op;
+  std::string_view figures;
+  const std::string_view label = Trim(line.substr(0, colon));
+  if (label.empty() || label.ends_with(']') ||
+      !Match(line.substr(colon), ": {} micros/op{}", FromMicros(thread_ns_per_op), figures)) {
+    return false;
+  }
+  result_ = StartResult(label);
+  result_->thread_ns_per_op = thread_ns_per_op;
+  ReadResultFigures(figures, *result_);
   histograms_of_result_ = 0;
+  return true;
+}
+
+bool BenchOutputParser::ParseSummary(std::string_view line) {
+  if (!Contains(line, " runs]")) return false;
+  std::string_view label, figures;
+  Real runs;
+  const bool is_mean = Match(line, "{}[AVG {} runs] : {}", label, runs, figures);
+  if (!is_mean && !Match(line, "{}[MEDIAN {} runs] : {}", label, runs, figures)) return false;
+  Real rate, margin;
+  if (Trim(label).empty() || !ReadSummaryFigure(figures, "ops/sec", rate, margin)) return false;
+
+  const bool follows_run = result_.has_value();
+  Result summary = StartResult(Trim(label));
+  summary.benchmark += is_mean ? kMeanMark : " [MEDIAN]";
+  summary.ops_per_sec = rate;
+  summary.counters["runs"] = *runs;
+  if (margin) summary.counters["ops_per_sec_half_width"] = *margin;
+  if (ReadSummaryFigure(figures.substr(figures.rfind(';') + 1), "MB/sec", rate, margin))
+    summary.counters["bytes_per_sec"] = *Scale(rate, kMiB);
+  summarised_ = true;
+
+  const double earlier_runs = mean_ ? mean_->counters.at("runs") : 0;
+  const bool supersedes =
+      is_mean && mean_ &&
+      (follows_run ? runs > earlier_runs
+                   : runs == earlier_runs && summary.ops_per_sec == mean_->ops_per_sec);
+  if (!supersedes) context_.EmitAndClear(mean_);
+  if (is_mean) {
+    mean_ = std::move(summary);
+  } else {
+    context_.Emit(std::move(summary));
+  }
   return true;
 }
 
@@ -196,6 +252,7 @@ void BenchOutputParser::Claim(ParsedHistogram& histogram) {
 void BenchOutputParser::Close() {
   DropFragment();
   context_.EmitAndClear(result_);
+  context_.EmitAndClear(mean_);
 }
 
 }  // namespace rocksbench::parse

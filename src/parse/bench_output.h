@@ -24,6 +24,8 @@ class BenchOutputParser {
  private:
   bool ParseHeader(std::string_view line);
   bool ParseResult(std::string_view line);
+  bool ParseSummary(std::string_view line);  // The mean or the median of a repeated benchmark.
+  Result StartResult(std::string_view label);
   bool ParseDriverLine(std::string_view line);  // What rocksbench-driver adds under a result.
   bool ParseInterval(std::string_view line);
   void DropFragment();
@@ -37,6 +39,9 @@ class BenchOutputParser {
   TextMap details_;
   bool assertions_ = false;
   std::optional<Result> result_;
+  // db_bench prints the mean so far after each run, so one is held until it is the last.
+  std::optional<Result> mean_;
+  bool summarised_ = false;  // Since the last header.
   int histograms_of_result_ = 0;
 };
 

@@ -9,6 +9,21 @@ namespace {
 
 Real MicrosToSeconds(Real micros) { return micros ? *micros / 1e6 : Real(); }
 
+// A tiered compaction writes its hot keys to the level above its output, and counts them apart.
+void AddProximalOutput(const Event& event, Job& job) {
+  for (const auto& [key, value] : event.fields()) {
+    std::string_view name = key, digits = value;
+    if (!name.starts_with('p')) continue;
+    if (!TakePrefix(name, "proximal_level_") && !TakePrefix(name, "penultimate_level_")) continue;
+    const Count amount = TakeCount(digits);
+    if (name == "num_output_files") Accumulate(job.output_files, amount);
+    if (name == "num_output_records") Accumulate(job.keys_out, amount);
+    if (name == "bytes_written") Accumulate(job.write_bytes, amount);
+    if (name == "bytes_written_blob" && amount > 0) Accumulate(job.blob_write_bytes, amount);
+    if (name.starts_with("bytes_written")) Accumulate(job.proximal_write_bytes, amount);
+  }
+}
+
 }  // namespace
 
 JobTracker::Running& JobTracker::Add(int64_t id) {
@@ -153,6 +168,7 @@ void JobTracker::Finish(int64_t id, bool flush) {
     job.keys_out = event_.Number("num_output_records");
     job.subcompactions = event_.Number("num_subcompactions");
     job.write_bytes = event_.Number("total_output_size");
+    AddProximalOutput(event_, job);
   }
   if (job.write_bytes) Accumulate(job.write_bytes, job.blob_write_bytes);
   context_.Emit(std::move(job));

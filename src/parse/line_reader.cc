@@ -47,6 +47,21 @@ size_t LineReader::Find(char byte, size_t from) const {
   return std::min(std::string_view(buffer_.get(), end_).find(byte, from), end_);
 }
 
+// A few NULs are raw bytes in an event, or UTF-16.
+size_t LineReader::FindZeros() const {
+  static constexpr char kRun[32] = {};
+  if (in_zeros_ && begin_ < end_ && buffer_[begin_] == '\0') return begin_;
+  return std::min(std::string_view(buffer_.get(), end_).find(kRun, begin_, sizeof kRun), end_);
+}
+
+size_t LineReader::PassZeros(size_t from) {
+  const size_t to =
+      std::min(std::string_view(buffer_.get(), end_).find_first_not_of('\0', from), end_);
+  zeros_passed_ += to - from;
+  in_zeros_ = to == end_;
+  return to;
+}
+
 bool LineReader::Refill() {
   if (exhausted_) return false;
   end_ -= begin_;
@@ -64,6 +79,7 @@ bool LineReader::Refill() {
   }
   next_feed_ = Find('\n', 0);
   next_return_ = Find('\r', 0);
+  next_zeros_ = FindZeros();
   decorated_ = Find('\x1B', 0) < end_ || Contains({buffer_.get(), end_}, "\u00A0");
   return true;
 }
@@ -73,7 +89,8 @@ bool LineReader::Next(Line& line) {
   do {
     if (next_feed_ < begin_) next_feed_ = Find('\n', begin_);
     if (next_return_ < begin_) next_return_ = Find('\r', begin_);
-    stop = std::min(next_feed_, next_return_);
+    if (next_zeros_ < begin_) next_zeros_ = FindZeros();
+    stop = std::min({next_feed_, next_return_, next_zeros_});
     if (stop - begin_ > kLongestLine) {
       throw InputError(
           "{}:{}: the line is longer than the limit of {} MiB. RocksDB writes none so long; "
@@ -87,6 +104,13 @@ bool LineReader::Next(Line& line) {
   line = {{buffer_.get() + begin_, stop - begin_}, number_, stop < end_};
   TakePrefix(line.text, kByteOrderMark);  // Joined files have a BOM in the middle too.
   if (decorated_) line.text = Undecorate(line.text, buffer_.get() + begin_);
+  if (stop == next_zeros_ && stop < end_) {
+    line.ended = line.fed = false;
+    line.meets_zeros = !in_zeros_ || stop > begin_;
+    begin_ = PassZeros(stop);
+    return true;
+  }
+  in_zeros_ = false;
   if (stop + 1 == next_feed_ && next_feed_ < end_) ++stop;
   line.fed = stop == next_feed_;
   if (line.fed) ++number_;

@@ -58,6 +58,18 @@ void SkipSourceLine(std::string_view& body) {
 
 }  // namespace
 
+size_t FindLogPrefix(std::string_view line, size_t most) {
+  for (size_t start = 0; start < std::min(most, line.size()); ++start) {
+    if (SplitNative(line.substr(start)) || SplitTikv(line.substr(start))) return start;
+  }
+  const std::optional<LogMessage> ceph = SplitCeph(line);
+  if (!ceph) return kNowhere;
+  std::string_view lead = line.substr(0, line.size() - ceph->stamp.size());
+  constexpr std::string_view kCephLead = "debug ";  // Only a message's first line has it.
+  if (lead.ends_with(kCephLead)) lead.remove_suffix(kCephLead.size());
+  return lead.size();
+}
+
 std::optional<LogMessage> SplitLogPrefix(std::string_view line) {
   std::optional<LogMessage> message = SplitNative(line);
   if (!message) message = SplitTikv(line);

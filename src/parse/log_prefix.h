@@ -14,4 +14,7 @@ struct LogMessage {
 // Knows RocksDB's own prefix, Ceph's and TiKV's. Empty for a line that has none.
 std::optional<LogMessage> SplitLogPrefix(std::string_view line);
 
+// Where such a prefix starts within the first `most` bytes of a line, or npos.
+size_t FindLogPrefix(std::string_view line, size_t most);
+
 }  // namespace rocksbench::parse

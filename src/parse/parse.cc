@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "parse/collector.h"
 #include "parse/report_parser.h"
 #include "parse/scan.h"
 #include "parse/text_parser.h"
@@ -69,12 +70,20 @@ ParsedSource ParseAsOne(const std::string& path, const std::vector<std::string>&
   for (const std::string& file : files) {
     context.source.file = file;
     parse::LineReader reader(file);
+    parse::CollectorFilter collector(context);
     parse::Line line;
     while (reader.Next(line)) {
+      collector.Strip(line);
       if (kind.empty() || kind == kReport) report.Parse(line);
       if (kind != kReport) text.Parse(line);
-      if (kind.empty()) unknown_bytes += line.text.size() + 1;
-      if (unknown_bytes > kMostUnknownBytes) {
+      if (line.meets_zeros && !kind.empty()) {
+        context.line = line.number;
+        context.Warn("zero-bytes", "The file has a run of NUL bytes here, which was passed over.",
+                     "A crash leaves those in place of text that was not yet on storage.");
+      }
+      if (!kind.empty()) continue;
+      unknown_bytes += line.text.size() + 1;
+      if (unknown_bytes + reader.zeros_passed() > kMostUnknownBytes) {
         RefuseUnknownKind(file, fmt::format(" in the first {} MiB", kMostUnknownBytes >> 20));
       }
     }

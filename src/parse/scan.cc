@@ -128,6 +128,8 @@ bool EndsWhole(std::string_view line) {
          line.ends_with(") seconds") || line.ends_with("] **") ||
          line.ends_with("Shutdown complete") ||
          (line.ends_with('}') && Contains(line, "EVENT_LOG_v1")) ||
+         (line.ends_with("/sec") && Contains(line, " runs]")) ||
+         (line.ends_with(" ms/op") && Contains(line, " runs]")) ||
          (line.ends_with(" MB/s") && Contains(line, "micros/op"));
 }
 

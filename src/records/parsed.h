@@ -135,9 +135,11 @@ struct Job {
   Count keys_out;
   Count subcompactions;
   Text compression;
+  Count proximal_write_bytes;  // The part of write_bytes that went to the level above the output.
   ROCKSBENCH_FIELDS(line, time, session, kind, job, column_family, reason, seconds, cpu_seconds,
                     input_level, output_level, input_files, output_files, input_bytes, write_bytes,
-                    blob_write_bytes, keys_in, keys_out, subcompactions, compression)
+                    blob_write_bytes, keys_in, keys_out, subcompactions, compression,
+                    proximal_write_bytes)
 };
 
 // One "Stalling writes" or "Stopping writes" message.

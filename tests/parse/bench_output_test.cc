@@ -42,16 +42,38 @@ TEST(BenchOutput, ReadsTheDriversOwnLines) {
   EXPECT_EQ(writer.latency_ns.p99, 30500);
 }
 
-TEST(BenchOutput, SummariesAreNoResults) {
+TEST(BenchOutput, ARepeatedBenchmarkEndsWithItsMeanAndMedian) {
   const ParsedDocument output = ParseText(
       "fillseq      :       2.000 micros/op 500000 ops/sec;   55.3 MB/s\n"
       "fillseq      :       4.000 micros/op 250000 ops/sec;\n"
-      "fillseq [AVG    2 runs] : 375000 (± 245000) ops/sec; 0.003 ms/op;   41.5 MB/sec\n"
-      "fillseq [MEDIAN 2 runs] : 375000 ops/sec;   41.5 MB/sec\n");
-  ASSERT_EQ(output.results.size(), 2);
+      "fillseq [AVG 2 runs] : 375000 (± 245000) ops/sec;   41.5 (± 27.1) MB/sec\n"
+      "fillseq      :       3.333 micros/op 300000 ops/sec;\n"
+      "fillseq [AVG 3 runs] : 350000 (± 149000) ops/sec;   38.5 (± 16.5) MB/sec\n"
+      "fillseq [AVG    3 runs] : 350000 (± 149000) ops/sec; 0.003 ms/op;   38.5 (± 16.5) MB/sec\n"
+      "fillseq [MEDIAN 3 runs] : 300000 ops/sec;   33.0 MB/sec\n");
+  ASSERT_EQ(output.results.size(), 5);
   EXPECT_EQ(output.results[1].ops_per_sec, 250000);
   EXPECT_EQ(output.results[1].seconds, std::nullopt);
   EXPECT_THAT(output.results[1].counters, IsEmpty());
+  const Result &mean = output.results[3], &median = output.results[4];
+  EXPECT_EQ(mean.benchmark, "fillseq [AVG]");
+  EXPECT_EQ(mean.ops_per_sec, 350000);
+  EXPECT_EQ(Json(mean.counters), Json::parse(R"(
+      {"bytes_per_sec": 40370176, "ops_per_sec_half_width": 149000, "runs": 3})"));
+  EXPECT_EQ(median.benchmark, "fillseq [MEDIAN]");
+  EXPECT_EQ(median.ops_per_sec, 300000);
+}
+
+TEST(BenchOutput, MeansAreReadAloneAsTheyAreQuoted) {
+  const ParsedDocument output = ParseText(
+      "Before:\nreadrandom [AVG    5 runs] : 1000 ops/sec;    1.0 MB/sec\n"
+      "After: readrandom [AVG 5 runs] : 1200 (+/- 30) ops/sec");
+  EXPECT_EQ(output.kind, "db_bench");
+  EXPECT_THAT(Warnings(output), IsEmpty());
+  ASSERT_EQ(output.results.size(), 2);
+  EXPECT_EQ(output.results[0].ops_per_sec, 1000);
+  EXPECT_EQ(output.results[1].ops_per_sec, 1200);
+  EXPECT_EQ(output.results[1].counters.at("ops_per_sec_half_width"), 30);
 }
 
 TEST(BenchOutput, AMixedBenchmarkHasNoSingleLatency) {

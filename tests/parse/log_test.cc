@@ -33,18 +33,48 @@ TEST(Log, JoinsTheLinesOfEachJob) {
     "column_family": "default", "reason": "Write Buffer Full", "seconds": 0.007892,
     "cpu_seconds": 0.000978, "input_level": null, "output_level": 0, "input_files": null,
     "output_files": 1, "input_bytes": 55818, "write_bytes": 28834, "blob_write_bytes": null,
-    "keys_in": 443, "keys_out": 413, "subcompactions": null, "compression": "Snappy"})"));
+    "keys_in": 443, "keys_out": 413, "subcompactions": null, "compression": "Snappy",
+    "proximal_write_bytes": null})"));
   EXPECT_EQ(Figures(log)["jobs"][7], Json::parse(R"({
     "time": "2027-01-04T11:01:42.290774", "session": 1, "kind": "compaction", "job": 9,
     "column_family": "default", "reason": "LevelL0FilesNum", "seconds": 0.007872,
     "cpu_seconds": 0.001634, "input_level": 0, "output_level": 1, "input_files": 4,
     "output_files": 1, "input_bytes": 159620, "write_bytes": 120636, "blob_write_bytes": null,
-    "keys_in": 2356, "keys_out": 1856, "subcompactions": 1, "compression": "Snappy"})"));
+    "keys_in": 2356, "keys_out": 1856, "subcompactions": 1, "compression": "Snappy",
+    "proximal_write_bytes": null})"));
   ASSERT_EQ(log.stalls.size(), 2);
   EXPECT_EQ(log.stalls[0].cause, "l0-file-count-limit-delays");
   EXPECT_EQ(log.stalls[0].amount, 3);
   EXPECT_EQ(log.stalls[0].rate_bytes_per_sec, 8388608);
   EXPECT_EQ(log.compaction_stats.at(1).priorities.at(1).jobs, 5);
+}
+
+TEST(Log, ATieredCompactionHasTwoOutputs) {
+  for (const char* tier : {"penultimate", "proximal"}) {
+    const TempDir dir;
+    WriteFile(
+        dir / "LOG",
+        EventLine(
+            4, "compaction_finished",
+            Replaced(
+                R"("output_level": 6, "num_output_files": 1, "total_output_size": 1000, )"
+                R"("num_output_records": 10, "lsm_state": [0, 2, 1], "T_level_num_output_files": 2, )"
+                R"("T_level_bytes_written": 300, "T_level_num_output_records": 4, )"
+                R"("T_level_num_output_files_blob": 1, "T_level_bytes_written_blob": 20)",
+                "T", tier)));
+    const Job job = ParseDocument(dir / "LOG").jobs.at(0);
+    EXPECT_EQ(job.output_files, 3);
+    EXPECT_EQ(job.keys_out, 14);
+    EXPECT_EQ(job.write_bytes, 1320);
+    EXPECT_EQ(job.blob_write_bytes, 20);
+    const Json report = Json::parse(
+        Execute({Program("rocksbench"), "report", dir / "LOG", "--format", "json"}).out);
+    std::map<std::string, int64_t> written;
+    for (const Json& level : report["logs"][0]["column_families"][0]["levels"])
+      written[level["level"]] = level["write_bytes"];
+    EXPECT_EQ(written["L5"], 320);
+    EXPECT_EQ(written["L6"], 1000);
+  }
 }
 
 TEST(Log, OptionsKnowTheirScope) {
