@@ -40,6 +40,16 @@ std::string ExplainUsageError(CLI::App& app, const CLI::ParseError& error) {
   return fmt::format("unexpected '{}'.{} See '{} --help'.", extra[0], hint, words);
 }
 
+// In the order that CLI11 takes them. "help run" stands for "run --help".
+std::vector<std::string> ReversedArguments(int argc, char** argv) {
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  return {words.rbegin(), words.rend()};
+}
+
 }  // namespace
 }  // namespace rocksbench
 
@@ -58,7 +68,7 @@ int main(int argc, char** argv) {
     AddParseCommand(app);
     AddGenerateCommand(app);
     try {
-      app.parse(argc, argv);
+      app.parse(ReversedArguments(argc, argv));
     } catch (const CLI::Success& request) {
       app.exit(request);
     } catch (const CLI::ParseError& error) {

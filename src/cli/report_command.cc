@@ -9,6 +9,7 @@
 #include "parse/parse.h"
 #include "report/report.h"
 #include "results/folder_reader.h"
+#include "results/folder_search.h"
 #include "results/pooling.h"
 
 namespace rocksbench {
@@ -30,6 +31,21 @@ void CheckReportRequest(const ReportRequest& request) {
   }
 }
 
+// A folder that holds runs, as ./results does, stands for the newest of them.
+std::vector<std::string> WithRunsForTheirParents(const std::vector<std::string>& paths) {
+  std::vector<std::string> found;
+  for (const std::string& path : paths) {
+    NewestRun run = IsResultFolder(path) ? NewestRun() : FindNewestRun(path);
+    if (run.other_folders > 0) {
+      fmt::print(stderr, "{} holds several runs. This is the newest: {}\n", path,
+                 ShellCommand(run.folders));
+    }
+    if (run.folders.empty()) run.folders = {path};
+    found.insert(found.end(), run.folders.begin(), run.folders.end());
+  }
+  return found;
+}
+
 RunData ReadReportInput(const std::vector<std::string>& paths, std::vector<ParsedDocument>& files) {
   const auto folder = std::ranges::find_if(paths, IsResultFolder);
   if (folder == paths.end()) {
@@ -47,7 +63,7 @@ void PrintReport(ReportRequest request) {
   CheckReportRequest(request);
   const Real threshold = request.threshold ? ParseShare(*request.threshold) : Real();
   std::vector<ParsedDocument> files;
-  RunData run = ReadReportInput(request.paths, files);
+  RunData run = ReadReportInput(WithRunsForTheirParents(request.paths), files);
   run.manifest.metric = request.metric.value_or(run.manifest.metric);
   run.manifest.threshold = threshold.value_or(run.manifest.threshold);
   request.options.files = files;

@@ -10,6 +10,29 @@
 
 namespace rocksbench {
 
+namespace {
+
+double NumberIn(const std::string& name, const std::string& text, bool is_time) try {
+  if (is_time) return ParseSeconds(text);
+  const bool has_unit = !text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0;
+  if (has_unit || text.find(',') != std::string::npos)
+    return static_cast<double>(ParseAmount(text));
+  return ParseFraction(text);
+} catch (const InputError& error) {
+  throw InputError("{}: {}", name, error.what());
+}
+
+// As in max(1,000, x), where the comma would make two arguments.
+bool HasGroupedZeros(std::string_view text) {
+  const auto digit = [&](size_t i) { return i < text.size() && text[i] >= '0' && text[i] <= '9'; };
+  for (size_t at = 0; (at = text.find(",0", at + 1)) != std::string_view::npos;) {
+    if (digit(at - 1) && digit(at + 2)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 Formulas::Formulas(const Machine& machine, const std::string& data_bytes, const TextMap& variables,
                    const Description& driver)
     : known_(variables) {
@@ -36,10 +59,7 @@ double Formulas::Evaluate(const std::string& name, const std::string& text, cons
                           int depth) const {
   constexpr int kDeepest = 16;
   if (!text.starts_with('=')) {
-    if (types_.contains(name) && types_.at(name) == "seconds") return ParseSeconds(text);
-    const bool has_unit =
-        !text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0;
-    return has_unit ? static_cast<double>(ParseAmount(text)) : ParseFraction(text);
+    return NumberIn(name, text, types_.contains(name) && types_.at(name) == "seconds");
   }
   if (depth > kDeepest) throw InputError("the formula for {} depends on itself", name);
   try {
@@ -50,6 +70,12 @@ double Formulas::Evaluate(const std::string& name, const std::string& text, cons
       parser.DefineConst(other, Evaluate(other, Lookup(other, flags), flags, depth + 1));
     }
     const double value = parser.Eval();
+    if (parser.GetNumResults() != 1 || HasGroupedZeros(text)) {
+      throw InputError(
+          "the formula for {} ('{}') has a comma in a number. Write 2500 or 2.5; a comma only "
+          "separates the arguments of min and max.",
+          name, text);
+    }
     if (!(std::abs(value) < 9e18)) throw InputError("the formula for {} gives {}", name, value);
     return value;
   } catch (const mu::ParserError& error) {
@@ -63,7 +89,7 @@ std::string Formulas::Resolve(const std::string& flag, const std::string& text,
   const double value = Evaluate(flag, text, flags, 0);
   const bool fractional =
       types_.contains(flag) && (types_.at(flag) == "number" || types_.at(flag) == "seconds");
-  return fractional ? fmt::format("{:g}", value) : std::to_string(std::llround(value));
+  return fractional ? fmt::format("{:.12g}", value) : std::to_string(std::llround(value));
 }
 
 TextMap Formulas::Resolve(const TextMap& flags) const {

@@ -134,6 +134,34 @@ auto EachOf(const toml::node& node, std::string_view what, Convert convert) {
   return items;
 }
 
+// Where the string or comment that opens at `start` ends.
+size_t EndOfTomlText(std::string_view toml, size_t start) {
+  const char mark = toml[start];
+  if (mark == '#') return std::min(toml.find('\n', start), toml.size());
+  const bool tripled = toml.substr(start, 3) == std::string(3, mark);
+  const std::string close(tripled ? 3 : 1, mark);
+  size_t at = start + close.size();
+  while (at < toml.size() && toml.substr(at, close.size()) != close)
+    at += mark == '"' && toml[at] == '\\' ? 2 : 1;
+  return std::min(tripled ? toml.find_first_not_of(mark, at) : at + 1, toml.size());
+}
+
+// toml++ limits how deep values nest, but not dotted keys, and then overflows the stack.
+void RequireShallowKeys(std::string_view toml) {
+  constexpr int kMostParts = 8;
+  int parts = 1;
+  for (size_t at = 0; (at = toml.find_first_of("\"'#.=,\n", at)) != std::string_view::npos;) {
+    if (toml[at] == '"' || toml[at] == '\'' || toml[at] == '#') {
+      at = EndOfTomlText(toml, at);
+      continue;
+    }
+    parts = toml[at++] == '.' ? parts + 1 : 1;
+    if (parts <= kMostParts) continue;
+    throw InputError("line {}: a key has more than {} dotted parts. Put text with dots in quotes.",
+                     std::ranges::count(toml.substr(0, at), '\n') + 1, kMostParts);
+  }
+}
+
 Study BuiltInStudy(const std::string& name) {
   Study study = ParseStudy(BuiltInStudyText(name), name);
   for (const auto& [flag, value] : study.set) study.built_in.insert(flag);
@@ -175,6 +203,7 @@ Study ParseStudy(std::string_view toml, const std::string& source) try {
   if (toml.find('\0') != std::string_view::npos) {
     throw InputError("this is not UTF-8 text; save it as UTF-8, not UTF-16");
   }
+  RequireShallowKeys(toml);
   const toml::table file = toml::parse(toml);
   Study study{.name = std::filesystem::path(source).stem()};
   for (const auto& [key, value] : EntriesOf(file, "a study")) ReadStudyEntry(study, key, *value);
