@@ -79,6 +79,7 @@ _rocksbench() {
         _rocksbench_offer_files -f
         ;;
       *\ RELEASE) _rocksbench_offer '' "$(_rocksbench_releases "$program" 3)" ;;
+      *\ LISTED) _rocksbench_offer '' "$(_rocksbench_releases "$program" 2)" ;;
       *\ PATH | *\ FILE) _rocksbench_offer_files -f ;;
       *) _rocksbench_offer '' "${_rocksbench_table["commands $command"]-}" ;;
     esac

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <fstream>
 #include <map>
 
 #include "base/files.h"
@@ -60,6 +61,12 @@ std::string CompilerComplaint(const Finished& finished) {
 
 }  // namespace
 
+const std::string& DriverSourcesId() {
+  static const std::string id =
+      fmt::format("{:016x}", StableHash(DriverSourceFiles().begin()->second));
+  return id;
+}
+
 DriverBuild::DriverBuild(std::filesystem::path scratch) : scratch_(std::move(scratch)) {
   RequireBuildablePath(scratch_);
   for (const char* tool : {"cmake", "ninja"}) {
@@ -74,13 +81,20 @@ DriverBuild::DriverBuild(std::filesystem::path scratch) : scratch_(std::move(scr
     throw RunError("cannot unpack the driver's sources: {}", unpacked.errors);
 }
 
-std::string DriverBuild::Configure(const std::filesystem::path& root, bool with_micro) {
+std::string DriverBuild::Configure(const std::filesystem::path& root, bool with_micro,
+                                   const std::string& compiler) {
   RequireBuildablePath(root);
-  const Finished finished =
-      RunCmake({"-S", scratch_ / "source", "-B", scratch_ / "build", "-G", "Ninja",
-                "-DCMAKE_BUILD_TYPE=", "-DROCKSDB_ROOT=" + root.string(),
-                "-DROCKSBENCH_DRIVER_ONLY=ON", "-DROCKSBENCH_UNITY=ON", "-DROCKSBENCH_TESTS=OFF",
-                fmt::format("-DROCKSBENCH_MICRO={}", with_micro)});
+  std::vector<std::string> arguments = {"-S" + (scratch_ / "source").string(),
+                                        "-B" + (scratch_ / "build").string(),
+                                        "-GNinja",
+                                        "-DCMAKE_BUILD_TYPE=",
+                                        "-DROCKSDB_ROOT=" + root.string(),
+                                        "-DROCKSBENCH_DRIVER_ONLY=ON",
+                                        "-DROCKSBENCH_UNITY=ON",
+                                        "-DROCKSBENCH_TESTS=OFF",
+                                        fmt::format("-DROCKSBENCH_MICRO={}", with_micro)};
+  if (!compiler.empty()) arguments.push_back("-DCMAKE_CXX_COMPILER=" + compiler);
+  const Finished finished = RunCmake(arguments);
   if (finished.status != 0) {
     const std::string complaint = CmakeComplaint(finished.errors);
     if (finished.errors.find("FindRocksDB.cmake") != std::string::npos) {
@@ -105,6 +119,52 @@ void DriverBuild::Install(const std::filesystem::path& prefix) {
   const Finished installed = RunCmake({"--install", scratch_ / "build", "--prefix", prefix});
   if (installed.status != 0) {
     throw RunError("cannot copy the driver and its library: {}", CmakeComplaint(installed.errors));
+  }
+}
+
+// Each is NAME:TYPE=VALUE.
+std::vector<std::string> DriverBuild::CacheLines() const {
+  std::vector<std::string> lines;
+  std::ifstream cache(scratch_ / "build/CMakeCache.txt");
+  for (std::string line; std::getline(cache, line);) lines.push_back(line);
+  return lines;
+}
+
+std::string DriverBuild::Setting(const std::string& name) const {
+  for (const std::string& line : CacheLines()) {
+    if (line.starts_with(name + ':')) return line.substr(line.find('=') + 1);
+  }
+  throw RunError("CMake did not set {}", name);
+}
+
+void DriverBuild::KeepLibrary(const std::filesystem::path& prefix,
+                              const std::filesystem::path& root) const {
+  namespace fs = std::filesystem;
+  const fs::path kept = root / "lib", loaded = prefix / "lib/rocksbench";
+  fs::create_directories(kept);
+  fs::create_directories(root / "include");
+  fs::copy(fs::path(Setting("ROCKSDB_INCLUDE_DIR")) / "rocksdb", root / "include/rocksdb",
+           fs::copy_options::recursive);
+
+  std::error_code absent;
+  for (const auto& library : fs::directory_iterator(loaded, absent)) {
+    const fs::copy_options how = library.is_symlink() ? fs::copy_options::copy_symlinks
+                                                      : fs::copy_options::create_hard_links;
+    fs::copy(library, kept / library.path().filename(), how);
+  }
+  // The linker finds a shared library by the name that has no version.
+  const fs::path folder = fs::path(Setting("ROCKSDB_LIBRARY")).parent_path();
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const fs::path name = entry.path().filename();
+    if (name.extension() != ".so" || fs::exists(kept / name)) continue;
+    const fs::path target = fs::canonical(entry, absent).filename();
+    if (fs::is_regular_file(kept / target)) fs::create_symlink(target, kept / name);
+  }
+  // Archives were linked in, and so were not installed.
+  for (const std::string& line : CacheLines()) {
+    const fs::path value = line.substr(line.find('=') + 1);
+    if (value.extension() == ".a" && value.parent_path() == folder)
+      fs::copy_file(value, kept / value.filename(), fs::copy_options::skip_existing);
   }
 }
 

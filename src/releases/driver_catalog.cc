@@ -3,33 +3,34 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "os/process.h"
+#include "releases/build.h"
 #include "releases/build_id.h"
+#include "releases/editing.h"
 
 namespace rocksbench {
 namespace {
 
-constexpr std::string_view kRebuildRemedy =
-    "Remove the release and add it again with 'rocksbench releases'.";
+std::string RebuildRemedy(const std::string& release) {
+  if (release == BuiltInRelease().name) return "Build or install rocksbench again.";
+  return fmt::format("'rocksbench releases refresh {}' builds its driver again.", release);
+}
 
-template <Record T>
-std::vector<T> AskDriver(const Command& command, const std::string& input, size_t answers,
-                         const std::string& release) {
+std::vector<Json> AskDriver(const Command& command, const std::string& input, size_t answers,
+                            const std::string& release) {
   constexpr double kPatienceSeconds = 60;
   const Finished finished = RunToEnd(command, input, kPatienceSeconds);
   if (finished.status == InputError("").status() && finished.errors.starts_with(kDriverPrefix))
     throw InputError("{}", finished.errors.substr(kDriverPrefix.size()));
-  std::vector<T> records;
+  std::vector<Json> records;
   for (const std::string& line : Split(finished.output, '\n')) {
-    const Json json = Json::parse(line, nullptr, false);
-    if (json.is_object() && json.contains("protocol")) RequireProtocol(json["protocol"], release);
-    if (json.is_object()) records.push_back(json.get<T>());
+    Json json = Json::parse(line, nullptr, false);
+    if (json.is_object()) records.push_back(std::move(json));
   }
   if (finished.status != 0 || records.size() != answers) {
     throw RunError("the driver of release {} does not answer {} (exit status {}). {} {}", release,
-                   command.argv.back(), finished.status, kRebuildRemedy, finished.errors);
+                   command.argv.back(), finished.status, RebuildRemedy(release), finished.errors);
   }
   return records;
 }
@@ -39,29 +40,84 @@ std::vector<T> AskDriver(const Command& command, const std::string& input, size_
 void RequireProtocol(int64_t version, const std::string& release) {
   if (version == kProtocolVersion) return;
   throw RunError("the driver of release {} speaks protocol {}, but this rocksbench speaks {}. {}",
-                 release, version, kProtocolVersion, kRebuildRemedy);
+                 release, version, kProtocolVersion, RebuildRemedy(release));
 }
 
 std::vector<std::string> DriverCatalog::Releases() {
-  std::vector<std::string> names;
-  names.reserve(releases_.size());
-  for (const Release& release : releases_) names.push_back(release.name);
+  std::vector<std::string> names = {DefaultRelease()};
+  for (const Release& release : releases_) {
+    if (release.name != names.front()) names.push_back(release.name);
+  }
   return names;
 }
 
+std::string DriverCatalog::DefaultRelease() {
+  if (std::string chosen = ChosenRelease(); std::ranges::count(releases_, chosen, &Release::name))
+    return chosen;
+  for (const Release& release : releases_) {
+    try {
+      // A run that names no release must not depend on a download, or on the user's tree.
+      const bool needs_source = release.driver_sources.empty() && IsOutdated(release.name);
+      if (!needs_source && !FactsOf(release.name).build.assertions) return release.name;
+    } catch (const RunError&) {
+      continue;  // It stops only the runs that ask for it.
+    }
+  }
+  return releases_.front().name;
+}
+
+const Release& DriverCatalog::Entry(const std::string& release) const {
+  return *std::ranges::find(releases_, release, &Release::name);
+}
+
 const std::string& DriverCatalog::DriverOf(const std::string& release) const {
-  return std::ranges::find(releases_, release, &Release::name)->driver;
+  return Entry(release).driver;
+}
+
+const Json& DriverCatalog::RawDescription(const std::string& release) {
+  if (!raw_descriptions_.contains(release)) {
+    std::vector<Json> answers = AskDriver({{DriverOf(release), "--describe"}}, "", 1, release);
+    raw_descriptions_[release] = std::move(answers[0]);
+  }
+  return raw_descriptions_.at(release);
+}
+
+DriverFacts DriverCatalog::FactsOf(const std::string& release) { return RawDescription(release); }
+
+bool DriverCatalog::IsOutdated(const std::string& release) {
+  if (release == releases_.front().name) return false;
+  const std::string& sources = Entry(release).driver_sources;
+  if (sources.empty()) return FactsOf(release).protocol != kProtocolVersion;
+  return sources != DriverSourcesId();
+}
+
+const std::string& DriverCatalog::CurrentDriverOf(const std::string& release) {
+  if (!IsOutdated(release)) return DriverOf(release);
+  if (const Release& entry = Entry(release);
+      entry.driver_sources.empty() && entry.Package().empty()) {
+    // The tree may hold another build by now, which only the user can know.
+    throw InputError(
+        "an earlier rocksbench added release {0}, and its driver must be built again. If {1} is "
+        "still the build that you mean, run 'rocksbench releases refresh {0}'.",
+        release, entry.source);
+  }
+  const auto say = [](const std::string& line) { fmt::print(stderr, "{}\n", line); };
+  say(fmt::format("The driver of release {} is from another version of rocksbench.", release));
+  *std::ranges::find(releases_, release, &Release::name) = RefreshRelease(release, false, say);
+  raw_descriptions_.erase(release);
+  return DriverOf(release);
 }
 
 std::string DriverCatalog::BuildId(const std::string& release) {
-  if (!build_ids_.contains(release)) build_ids_[release] = BuildIdOf(DriverOf(release));
+  if (!build_ids_.contains(release)) build_ids_[release] = BuildIdOf(CurrentDriverOf(release));
   return build_ids_.at(release);
 }
 
 const Description& DriverCatalog::Describe(const std::string& release) {
   if (!descriptions_.contains(release)) {
-    descriptions_[release] =
-        AskDriver<Description>({{DriverOf(release), "--describe"}}, "", 1, release)[0];
+    CurrentDriverOf(release);
+    RequireProtocol(FactsOf(release).protocol, release);
+    descriptions_[release] = RawDescription(release).get<Description>();
   }
   return descriptions_.at(release);
 }
@@ -70,13 +126,12 @@ std::vector<Assessment> DriverCatalog::Assess(const std::string& release,
                                               const std::vector<Invocation>& invocations) {
   std::string input;
   for (const Invocation& invocation : invocations) input += Dump(invocation) + '\n';
-  return AskDriver<Assessment>({{DriverOf(release), "--check"}}, input, invocations.size(),
-                               release);
+  return Json(
+      AskDriver({{CurrentDriverOf(release), "--check"}}, input, invocations.size(), release));
 }
 
 DataSize DriverCatalog::SizeOf(const std::string& release, const std::string& database) {
-  return AskDriver<DataSize>({{DriverOf(release), "--db=" + database, "--size"}}, "", 1,
-                             release)[0];
+  return AskDriver({{CurrentDriverOf(release), "--db=" + database, "--size"}}, "", 1, release)[0];
 }
 
 }  // namespace rocksbench

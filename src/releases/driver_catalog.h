@@ -1,11 +1,21 @@
 #pragma once
 
+#include "base/json.h"
 #include "plan/plan.h"
 #include "releases/releases.h"
 
 namespace rocksbench {
 
-// Asks the real drivers.
+// What the drivers of every protocol say of themselves.
+struct DriverFacts {
+  int64_t protocol = 0;
+  std::string release;
+  Build build;
+  ROCKSBENCH_FIELDS(protocol, release, build)
+};
+
+// Asks the real drivers. One that another rocksbench built is rebuilt before it is asked anything
+// but its facts, with a word on standard error.
 class DriverCatalog : public Catalog {
  public:
   std::vector<std::string> Releases() override;
@@ -17,8 +27,19 @@ class DriverCatalog : public Catalog {
 
   const std::string& DriverOf(const std::string& release) const;
 
+  // The user's choice; or else the first build without assertions; or else the built-in one.
+  std::string DefaultRelease();
+  // Both throw RunError for a driver that does not answer.
+  DriverFacts FactsOf(const std::string& release);
+  bool IsOutdated(const std::string& release);
+
  private:
+  const Release& Entry(const std::string& release) const;
+  const Json& RawDescription(const std::string& release);
+  const std::string& CurrentDriverOf(const std::string& release);
+
   std::vector<Release> releases_ = ListReleases();
+  std::map<std::string, Json> raw_descriptions_;
   std::map<std::string, Description> descriptions_;
   TextMap build_ids_;
 };

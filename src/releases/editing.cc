@@ -94,10 +94,59 @@ void RequireFreeReleaseName(const std::string& name) {
   }
 }
 
+constexpr std::string_view kKeptLibraryFolder = "rocksdb";
+
+std::filesystem::path FetchInto(const ReleaseDraft& draft, const std::string& package,
+                                const Narrator& say) {
+  say(fmt::format("Fetching {} from conda-forge.", package));
+  FetchReleasePackage(package, draft.path() / "package");
+  return draft.path() / "package";
+}
+
+// Returns a folder in the draft that holds the whole release.
+std::filesystem::path BuildInto(const ReleaseDraft& draft, DriverBuild& build, Release release,
+                                const Narrator& say) {
+  release.driver = "bin/rocksbench-driver";
+  release.driver_sources = DriverSourcesId();
+  release.compiler = build.Compiler();
+  say(fmt::format("Building a driver against {}. This takes about a minute.", release.source));
+  std::filesystem::path made = draft.path() / "release";
+  build.Install(made);
+  if (const Finished tried = RunToEnd({{made / release.driver, "--describe"}}); tried.status != 0) {
+    throw RunError("the driver was built, but does not start (exit status {}). {}", tried.status,
+                   tried.errors);
+  }
+  build.KeepLibrary(made, made / kKeptLibraryFolder);
+  ReplaceFile(made / kReleaseFile, Dump(release, 2) + '\n');
+  ThrowIfInterrupted();
+  return made;
+}
+
+std::filesystem::path RootToRebuild(const ReleaseDraft& draft, const Release& release,
+                                    const Narrator& say) {
+  std::filesystem::path kept = FolderOfRelease(release.name) / kKeptLibraryFolder;
+  if (std::filesystem::exists(kept)) return kept;
+  if (!release.Package().empty()) return FetchInto(draft, release.Package(), say);
+  if (!std::filesystem::exists(release.source)) {
+    throw InputError(
+        "release {0} was made from {1}, which is gone. Run 'rocksbench releases remove {0}', then "
+        "'rocksbench releases add {0} --from DIR'.",
+        release.name, release.source);
+  }
+  return std::filesystem::path(release.source).parent_path();
+}
+
+// Leaves the old folder in the draft.
+void ReplaceReleaseFolder(const std::filesystem::path& made, const std::filesystem::path& folder) {
+  if (renameat2(AT_FDCWD, made.c_str(), AT_FDCWD, folder.c_str(), RENAME_EXCHANGE) == 0) return;
+  // Network file systems cannot exchange.
+  std::filesystem::rename(folder, made.string() + ".old");
+  std::filesystem::rename(made, folder);
+}
+
 }  // namespace
 
-std::filesystem::path AddRelease(const ReleaseRequest& request,
-                                 const std::function<void(const std::string&)>& say) {
+std::filesystem::path AddRelease(const ReleaseRequest& request, const Narrator& say) {
   RequireFreeReleaseName(request.name);
   if (request.from && !std::filesystem::is_directory(*request.from)) {
     throw InputError(
@@ -108,28 +157,36 @@ std::filesystem::path AddRelease(const ReleaseRequest& request,
   const ReleaseDraft draft;
   DriverBuild build(draft.path());
   const std::filesystem::path root =
-      request.from ? std::filesystem::absolute(*request.from) : draft.path() / "package";
-  if (!request.from) {
-    say(fmt::format("Fetching {} from conda-forge.", package));
-    FetchReleasePackage(package, root);
-  }
-  const std::string library = build.Configure(root, request.with_micro);
+      request.from ? std::filesystem::absolute(*request.from) : FetchInto(draft, package, say);
+  const std::string library = build.Configure(root, request.with_micro, "");
   const Release release{.name = request.name,
-                        .source = request.from ? library : "conda-forge " + package,
-                        .driver = "bin/rocksbench-driver"};
-  say(fmt::format("Building a driver against {}. This takes about a minute.", release.source));
-  const std::filesystem::path made = draft.path() / "release";
-  build.Install(made);
-  if (const Finished tried = RunToEnd({{made / release.driver, "--describe"}}); tried.status != 0) {
-    throw RunError("the driver was built, but does not start (exit status {}). {}", tried.status,
-                   tried.errors);
-  }
-  ReplaceFile(made / kReleaseFile, Dump(release, 2) + '\n');
-
-  ThrowIfInterrupted();
+                        .source = request.from ? library : std::string(kPackageSource) + package};
+  const std::filesystem::path made = BuildInto(draft, build, release, say);
   RequireFreeReleaseName(request.name);  // Another process may have taken it meanwhile.
   std::filesystem::rename(made, FolderOfRelease(request.name));
   return FolderOfRelease(request.name);
+}
+
+Release RefreshRelease(const std::string& name, bool always, const Narrator& say) {
+  if (name == BuiltInRelease().name)
+    throw InputError("{} is built in, so its driver comes with rocksbench.", name);
+  const std::filesystem::path folder = FolderOfRelease(FindRelease(name).name);
+  // Of shards that start together, one builds and the others wait for it.
+  const Descriptor turn(folder, O_RDONLY);
+  flock(turn.number(), LOCK_EX);
+  ThrowIfInterrupted();
+  Release release = ReadAddedRelease(name);
+  if (!always && release.driver_sources == DriverSourcesId()) return release;
+
+  const ReleaseDraft draft;
+  DriverBuild build(draft.path());
+  const bool keeps_compiler =
+      std::getenv("CXX") == nullptr && std::filesystem::exists(release.compiler);
+  build.Configure(RootToRebuild(draft, release, say),
+                  std::filesystem::exists(folder / "bin/rocksbench-micro"),
+                  keeps_compiler ? release.compiler : "");
+  ReplaceReleaseFolder(BuildInto(draft, build, release, say), folder);
+  return ReadAddedRelease(name);
 }
 
 void RemoveRelease(const std::string& name) {
@@ -144,6 +201,7 @@ void RemoveRelease(const std::string& name) {
   }
   const ReleaseDraft bin;
   std::filesystem::rename(folder, bin.path() / name);
+  if (ChosenRelease() == name) ChooseRelease("");
 }
 
 }  // namespace rocksbench

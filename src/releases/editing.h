@@ -14,9 +14,15 @@ struct ReleaseRequest {
   bool with_micro = false;
 };
 
-// Returns the release's folder. `say` gets a line at each stage.
-std::filesystem::path AddRelease(const ReleaseRequest& request,
-                                 const std::function<void(const std::string&)>& say);
+// Gets a line at each stage of a build.
+using Narrator = std::function<void(const std::string&)>;
+
+// Returns the release's folder.
+std::filesystem::path AddRelease(const ReleaseRequest& request, const Narrator& say);
+
+// Builds an added release's driver again, against the library that it has kept, or else against its
+// source. Without `always`, it leaves one that is up to date.
+Release RefreshRelease(const std::string& name, bool always, const Narrator& say);
 
 void RemoveRelease(const std::string& name);
 

@@ -22,7 +22,7 @@ class Completion : public Sandbox {
 
 TEST_F(Completion, CommandsAndOptions) {
   EXPECT_EQ(After("rocksbench re"), "releases report");
-  EXPECT_EQ(After("rocksbench releases "), "add remove");
+  EXPECT_EQ(After("rocksbench releases "), "list add remove default refresh");
   EXPECT_EQ(After("rocksbench releases add x --f"), "--from");
   EXPECT_EQ(After("rocksbench run --keep-db --sh"), "--shard");
   EXPECT_EQ(After("rocksbench report --format t"), "text tsv");
@@ -55,6 +55,7 @@ TEST_F(Completion, FlagsAndTheirChoices) {
 TEST_F(Completion, Releases) {
   WriteFile(releases_ / "mine/release.json", R"({"schema": 1, "type": "release", "driver": "x"})");
   EXPECT_EQ(After("rocksbench releases remove "), "mine");
+  EXPECT_EQ(After("rocksbench releases default "), ROCKSDB_VERSION " mine");
   EXPECT_EQ(After("rocksbench run --release "), ROCKSDB_VERSION " mine all");
 }
 

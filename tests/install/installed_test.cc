@@ -1,3 +1,4 @@
+#include "releases/build_id.h"
 #include "sandbox.h"
 
 namespace rocksbench::test {
@@ -5,7 +6,7 @@ namespace {
 
 using Installed = Sandbox;
 
-TEST_F(Installed, AddsAReleaseAndReportsOnIt) {
+TEST_F(Installed, AddsAReleaseThatSurvivesAnUpgrade) {
   const Ran installed = Here({"cmake", "--install", BUILD_DIR, "--prefix", dir_ / "first"});
   ASSERT_EQ(installed.status, 0) << installed.err;
   fs::rename(dir_ / "first", dir_ / "a prefix");
@@ -32,9 +33,23 @@ TEST_F(Installed, AddsAReleaseAndReportsOnIt) {
     EXPECT_THAT(loaded.out, HasSubstr("99.1.0/bin/../lib/rocksbench/librocksdb.so"));
   }
 
-  const Ran ran =
-      Here(Args{program, "run", "--release", "all", "--trials", "1", "--out", "out"} + tiny_study_);
+  // As after an upgrade, and with the package out of reach.
+  const fs::path entry = releases_ / "99.1.0/release.json",
+                 driver = releases_ / "99.1.0/bin/rocksbench-driver";
+  const std::string build = BuildIdOf(driver);
+  Json release = Json::parse(ReadFile(entry));
+  release["driver_sources"] = "those of another version";
+  WriteFile(entry, Dump(release));
+  Script(driver, "exit 1");
+  Script("tools/micromamba", "exit 1");
+
+  const Ran ran = Here(Args{"CMAKE_CXX_COMPILER_LAUNCHER=" + dir_ / "compiler", program, "run",
+                            "--release", "all", "--trials", "1", "--out", "out"} +
+                       tiny_study_);
   EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_EQ(BuildIdOf(driver), build);
+  EXPECT_THAT(Here({program, "releases"}).out, Not(HasSubstr("outdated")));
+  EXPECT_EQ(Stored(), Args{"99.1.0"});
   EXPECT_THAT(ReadFile(dir_ / "out/report.html"), HasSubstr("99.1.0"));
 
   EXPECT_EQ(Here({program, "releases", "remove", "99.1.0"}).status, 0);
