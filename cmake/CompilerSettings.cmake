@@ -19,6 +19,7 @@ if(ROCKSBENCH_WERROR)
   add_compile_options(-Werror)
 endif()
 if(ROCKSBENCH_SANITIZE)
-  add_compile_options(-O1 -fsanitize=${ROCKSBENCH_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>
+    -fsanitize=${ROCKSBENCH_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${ROCKSBENCH_SANITIZE})
 endif()

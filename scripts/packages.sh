@@ -8,7 +8,8 @@ declare -A groups=(
     libboost-dev libboost-filesystem-dev zlib1g-dev libkainjow-mustache-dev libjs-chart.js
     libsnappy-dev liblz4-dev libzstd-dev libgtest-dev libgmock-dev librapidcheck-dev
     linux-perf libdevel-nytprof-perl"
-  [test]="rocksdb-tools chromium fonts-dejavu-core python3-jsonschema parallel groff-base time"
+  [test]="rocksdb-tools chromium fonts-dejavu-core python3-jsonschema parallel groff-base time
+    jq util-linux-extra"
   [lint]="git clang-16 clang-tidy-16 clang-format-16 shellcheck"
 )
 
