@@ -49,6 +49,14 @@ TEST(X3Study, HasEveryWorkload) {
   }
 }
 
+TEST(X3Study, HasThePublishedUniversalSettings) {
+  TextMap flags = X3Flags({"style=universal"});
+  EXPECT_EQ(flags["universal_max_size_amplification_percent"], "100");
+  EXPECT_EQ(flags["universal_allow_trivial_move"], "1");
+  EXPECT_EQ(flags["universal_compression_size_percent"], "80");
+  EXPECT_EQ(LoadStudy("x3").steps.at(0).flags.at("universal_compression_size_percent"), "-1");
+}
+
 TEST(Presets, YieldToSet) {
   EXPECT_EQ(X3Flags({"hardware=c4r16"}, {"jobs=9"})["max_background_jobs"], "9");
 }
