@@ -1,6 +1,6 @@
 # Embeds in rocksbench_releases all that ROCKSBENCH_DRIVER_ONLY needs, so that the program can add a
 # release wherever it is installed, and always builds a driver that matches it.
-set(patterns CMakeLists.txt *.cmake *.cc *.h)
+set(patterns CMakeLists.txt *.cmake *.cc *.h *.table)
 set(globs "")
 foreach(folder IN ITEMS cmake src/base src/records src/os src/driver bench/micro)
   list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/${folder}/ OUTPUT_VARIABLE in_folder)

@@ -82,7 +82,7 @@ void InsertAndEvict(State& state, const Settings& settings, const std::string& t
 
 bool ReleaseHasCache(std::string_view type) {
   const auto& choices = driver::FindFlag("cache_type").type.choices;
-  return driver::ReleaseHas(std::ranges::find(choices, type, &driver::Choice::name)->since);
+  return std::ranges::find(choices, type, &driver::Choice::name)->supported;
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 rocksbench_module(driver USES os PUBLIC RocksDB::RocksDB)
 target_compile_definitions(rocksbench_driver PRIVATE
   ROCKSDB_LINK="${ROCKSDB_LINK}" ROCKSDB_COMPILER="${ROCKSDB_COMPILER}")
+rocksbench_embed(rocksbench_driver FlagFiles ${CMAKE_CURRENT_SOURCE_DIR}/flags/option_flags.table
+  ${CMAKE_CURRENT_SOURCE_DIR}/flags/left_out_flags.table)
 
 # Two units, so that adding a release keeps two cores busy.
 file(GLOB_RECURSE sources *.cc)

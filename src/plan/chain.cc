@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/family_flag.h"
 #include "study/sweep.h"
 
 namespace rocksbench {
@@ -41,7 +42,10 @@ const BenchmarkInfo& FindBenchmarkInfo(const Description& driver, const std::str
 }
 
 const FlagInfo& FindFlagInfo(const Description& driver, const std::string& name) {
-  return FindNamed(driver.flags, name, "flag");
+  const auto parts = SplitFamilyFlag(name, [&](std::string_view flag) {
+    return std::ranges::count(driver.flags, flag, &FlagInfo::name) > 0;
+  });
+  return FindNamed(driver.flags, parts ? std::string(parts->flag) : name, "flag");
 }
 
 bool Chain::Provides(std::optional<size_t> link, const std::string& benchmark) const {

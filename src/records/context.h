@@ -32,7 +32,9 @@ struct Context {
   int64_t seed = 0;
   // In effect, read back from the open database: RocksDB's own names, with "table.", "cache.",
   // "read." and "write." before those that are not database or column family options, and
-  // "workload." before the driver's settings that are no RocksDB option.
+  // "workload." before the driver's settings that are no RocksDB option. An object such as the rate
+  // limiter goes by its flags. "cf.NAME." comes before those in which a family differs from the
+  // default one.
   TextMap options;
   ROCKSBENCH_FIELDS(release, build, machine, seed, options)
 };

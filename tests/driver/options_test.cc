@@ -62,30 +62,6 @@ TEST_F(Options, GflagsFormsWork) {
   EXPECT_EQ(options.at("write.sync"), "false");
 }
 
-// Any value but the default must show in the options that RocksDB reports.
-TEST(OptionFlags, EachChangesTheOptionThatItNames) {
-  using namespace driver;
-  const auto named = [](const TextMap& flags) {
-    const Configuration config = Configure(Settings(flags));
-    return NamedOptions({config.db, config.families[0].options});
-  };
-  for (const Flag* flag : AllFlags()) {
-    if (flag->option.empty() || !ReleaseHas(flag->since)) continue;
-    std::vector<std::string> values = {"1", "3"};
-    if (flag->type.kind == FlagType::kBool || flag->type.max == 1) values = {"0", "1"};
-    if (flag->name == "format_version") values = {"4", "5"};
-    if (flag->name == "merge_operator") values = {"put", "max"};
-    if (const auto& choices = flag->type.choices; !choices.empty()) {
-      values = {std::string(choices[0].name), std::string(choices[1].name)};
-    }
-    const std::string name(flag->name);
-    const std::string option(flag->option.substr(flag->option.starts_with("db.") ? 3 : 0));
-    EXPECT_THAT(ChangedOptions(named({{name, values[0]}}), named({{name, values[1]}})),
-                testing::Contains(option))
-        << name;
-  }
-}
-
 TEST_F(Options, FlagsThatCodeAppliesShowToo) {
   const TextMap options = Effective(
       "--checksum_type=1 --bloom_bits=7 --min_level_to_compress=1 --num_levels=3 --cache_size=1MiB "

@@ -1,6 +1,7 @@
 #include "driver/db/database_folder.h"
 
 #include <rocksdb/db.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -18,14 +19,32 @@ bool IsFreeOrOurs(const fs::path& folder) {
   return !fs::exists(folder) || fs::is_empty(folder) || fs::exists(folder / kOwnerMark);
 }
 
+// Its name is known, so that a later run finds the database. Anyone could therefore have made it.
+fs::path ClaimDefaultFolder() {
+  fs::path folder = fs::temp_directory_path() / fmt::format("rocksbench-driver-{}", geteuid());
+  struct stat status {};
+  if ((mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) ||
+      lstat(folder.c_str(), &status) != 0) {
+    throw InputError("cannot make '{}': {}. Name a folder with --db.", folder.string(),
+                     std::strerror(errno));
+  }
+  if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+    throw InputError(
+        "'{}' is not a folder that only you can change. Remove it, or name another with --db.",
+        folder.string());
+  }
+  fs::permissions(folder, fs::perms::owner_all);
+  return folder;
+}
+
 }  // namespace
 
 DatabaseFolder::DatabaseFolder(const Settings& settings)
     : path_(settings[flag::kDb]),
       wal_dir_(settings[flag::kWalDir]),
       keep_(settings[flag::kUseExistingDb]) {
-  if (path_.empty())
-    path_ = fs::temp_directory_path() / fmt::format("rocksbench-driver-{}", getuid());
+  if (path_.empty()) path_ = ClaimDefaultFolder();
   if (fs::exists(path_) && !fs::is_directory(path_)) {
     throw InputError("'{}' is a file; --db takes a folder", path_.string());
   }
@@ -54,6 +73,7 @@ void DatabaseFolder::Wipe() const {
   for (const fs::path& folder : {path_, fs::path(wal_dir_)}) {
     if (folder.empty()) continue;
     fs::create_directories(folder);
+    fs::remove(folder / kOwnerMark);  // Writing would follow a link.
     std::ofstream(folder / kOwnerMark) << "rocksbench-driver made this database and may wipe it.\n";
   }
 }

@@ -9,8 +9,8 @@ namespace rocksbench::driver {
 // The folder that --db names, and what may be done to it.
 class DatabaseFolder {
  public:
-  // Changes nothing. Throws InputError where running would harm files that this program did not
-  // make.
+  // Makes only the default folder, empty. Throws InputError where running would harm files that
+  // this program did not make.
   explicit DatabaseFolder(const Settings& settings);
 
   const std::filesystem::path& path() const { return path_; }

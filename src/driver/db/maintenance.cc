@@ -61,7 +61,7 @@ bool PollUntilIdle(const Store& store, double timeout_seconds) {
 // Returns the bytes read, which stop at `limit`. An empty bound is open.
 int64_t ScanRange(const Store& store, rocksdb::ColumnFamilyHandle* family, const std::string& from,
                   const std::string& to, int64_t limit) {
-  rocksdb::ReadOptions options = store.config().read;
+  rocksdb::ReadOptions options = store.config().scan;
   const rocksdb::Slice bound(to);
   if (!to.empty()) options.iterate_upper_bound = &bound;
   const std::unique_ptr<rocksdb::Iterator> entry(store.db().NewIterator(options, family));
@@ -86,7 +86,9 @@ std::vector<std::string> SplitFamily(const Store& store, rocksdb::ColumnFamilyHa
   std::ranges::sort(starts, [&](const std::string& a, const std::string& b) {
     return family->GetComparator()->Compare(a, b) < 0;
   });
-  parts = std::min(parts, starts.size());
+  // Other table formats cannot seek in total order.
+  parts =
+      TableOptions(store.db().GetOptions(family)) != nullptr ? std::min(parts, starts.size()) : 1;
   std::vector<std::string> bounds = {""};
   for (size_t part = 1; part < parts; ++part)
     bounds.push_back(starts[starts.size() * part / parts]);
@@ -131,6 +133,7 @@ void WaitForCompactions(const Store& store, const Settings& settings) {
 }
 
 void Settle(const Store& store, const Settings& settings) {
+  if (store.read_only()) return;
   Flush(store);
   WaitForCompactions(store, settings);
   const bool leveled = std::ranges::all_of(store.config().families, [](const auto& family) {

@@ -20,7 +20,7 @@ void StampBatch([[maybe_unused]] rocksdb::WriteBatch& batch, [[maybe_unused]] ui
                                [](uint32_t /*family*/) { return sizeof(uint64_t); }),
         "set a timestamp");
 #else
-  RequireRelease(700, "user_timestamp_size");
+  RefuseAsMissing("user_timestamp_size", 700);
 #endif
 }
 
@@ -65,8 +65,7 @@ MultiScanCall MakeMultiScanCall(const Settings& settings) {
 }
 #else
 MultiScanCall MakeMultiScanCall(const Settings& /*settings*/) {
-  RequireRelease(1006, "multiscan");
-  return {};
+  RefuseAsMissing("multiscan", 1006);
 }
 #endif
 

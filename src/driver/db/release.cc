@@ -1,19 +1,25 @@
 #include "driver/db/release.h"
 
-#include <rocksdb/cache.h>
+#include <rocksdb/file_system.h>
 #include <rocksdb/version.h>
 
+#include <algorithm>
+#include <atomic>
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "base/text.h"
+#include "driver/db/library_options.h"
+#include "driver/db/status.h"
 
 #define ROCKSDB_RELEASE (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR)
 #if ROCKSDB_RELEASE < 629
 #error "rocksbench needs RocksDB 6.29 or later"
 #endif
-#if ROCKSDB_RELEASE >= 800
-#include <rocksdb/advanced_cache.h>
-#endif
+
+// Declared here, so that a template can ask whether the release defines it.
+namespace rocksdb {
+struct WaitForCompactOptions;
+}
 
 // Weak, so that a library without them still links. Sync points exist only beside assertions.
 extern "C" {
@@ -23,6 +29,64 @@ extern "C" {
 }
 
 namespace rocksbench::driver {
+namespace {
+
+std::atomic<bool> io_uring_enabled = true;
+std::atomic<bool> io_uring_asked_about = false;
+
+// Only a library that was built with io_uring asks whether to use it, as it opens a file.
+template <class FileSystem>
+bool HasIoUring(FileSystem& files) {
+  std::unique_ptr<rocksdb::FSRandomAccessFile> file;
+  files.NewRandomAccessFile("/dev/null", {}, &file, nullptr).PermitUncheckedError();
+  if constexpr (requires(int64_t operations) { files.SupportedOps(operations); }) {
+    // Its lowest bit stands for asynchronous reads, which the kernel may forbid.
+    int64_t operations = 0;
+    files.SupportedOps(operations);
+    if (operations % 2 == 0) return false;
+  }
+  return io_uring_asked_about;
+}
+
+// RocksDB takes the deadline from the database's clock, which stands still between turns, but
+// waits for it on the real one.
+template <class Options = rocksdb::WaitForCompactOptions>
+std::optional<rocksdb::Status> WaitOnOwnClock(auto& db, double timeout_seconds) {
+  if constexpr (requires { &Options::timeout; }) {
+    const auto own_now = [&] { return static_cast<int64_t>(db.GetEnv()->NowMicros()); };
+    const int64_t deadline = own_now() + static_cast<int64_t>(timeout_seconds * 1e6);
+    while (true) {
+      const int64_t now = own_now();
+      const int64_t lag = static_cast<int64_t>(rocksdb::Env::Default()->NowMicros()) - now;
+      Options options;
+      options.timeout = std::chrono::microseconds(std::max<int64_t>(1, deadline - now + lag));
+      rocksdb::Status status = db.WaitForCompact(options);
+      if (!status.IsTimedOut() || own_now() >= deadline) return status;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+// RocksDB uses io_uring only where the program defines this.
+extern "C" [[gnu::visibility("default")]] bool RocksDbIOUringEnable() {
+  io_uring_asked_about.store(true, std::memory_order_relaxed);
+  return io_uring_enabled.load(std::memory_order_relaxed);
+}
+
+void SetIoUringEnabled(bool enabled) { io_uring_enabled = enabled; }
+
+void RequireIoUring() {
+  if (!io_uring_enabled)
+    throw InputError(
+        "async_io reads through io_uring, which io_uring_enabled=0 turns off; drop one");
+  static const bool present = HasIoUring(*rocksdb::FileSystem::Default());
+  if (present) return;
+  throw Unsupported(
+      "async_io would do nothing: this RocksDB was built without io_uring, or the kernel forbids "
+      "it. Leave the flag out, or add a release that was built with liburing.");
+}
 
 bool ReleaseHas(Version since) { return ROCKSDB_RELEASE >= since; }
 
@@ -30,114 +94,37 @@ std::string VersionText(Version version) {
   return fmt::format("{}.{}", version / 100, version % 100);
 }
 
-void RequireRelease(Version since, std::string_view what) {
-  if (ReleaseHas(since)) return;
+void RefuseAsMissing(std::string_view what, Version since) {
+  const std::string release = rocksdb::GetRocksVersionAsString();
   throw Unsupported(
-      "{} needs RocksDB {} or later, and this is {}. Leave it out, or add a newer release with "
-      "'rocksbench releases add'.",
-      what, VersionText(since), rocksdb::GetRocksVersionAsString());
-}
-
-std::string ResolveCacheType(const std::string& type) {
-  if (type != "hyper_clock_cache") return type;
-  return ReleaseHas(1009) ? "auto_hyper_clock_cache" : "fixed_hyper_clock_cache";
-}
-
-std::shared_ptr<rocksdb::Cache> MakeCache(const CacheSpec& spec) {
-#if ROCKSDB_RELEASE >= 707
-  if (spec.type != "lru_cache") {
-    const bool automatic = ResolveCacheType(spec.type) == "auto_hyper_clock_cache";
-    return rocksdb::HyperClockCacheOptions(spec.capacity, automatic ? 0 : spec.entry_charge,
-                                           spec.shard_bits)
-        .MakeSharedCache();
-  }
-#endif
-  rocksdb::LRUCacheOptions options(spec.capacity, spec.shard_bits, false, spec.high_priority_ratio);
-#if ROCKSDB_RELEASE >= 706
-  options.low_pri_pool_ratio = spec.low_priority_ratio;
-#endif
-  return rocksdb::NewLRUCache(options);
-}
-
-size_t CacheUsage(const rocksdb::Cache& cache) { return cache.GetUsage(); }
-size_t CacheCapacity(const rocksdb::Cache& cache) { return cache.GetCapacity(); }
-
-rocksdb::Status CacheInsert(rocksdb::Cache& cache, const rocksdb::Slice& key, size_t charge) {
-#if ROCKSDB_RELEASE >= 710
-  static const rocksdb::Cache::CacheItemHelper nothing_to_free;
-  return cache.Insert(key, nullptr, &nothing_to_free, charge);
-#else
-  return cache.Insert(key, nullptr, charge, [](const rocksdb::Slice&, void*) {});
-#endif
-}
-
-bool CacheHolds(rocksdb::Cache& cache, const rocksdb::Slice& key) {
-  rocksdb::Cache::Handle* entry = cache.Lookup(key);
-  if (entry != nullptr) cache.Release(entry);
-  return entry != nullptr;
-}
-
-TextMap CacheOptions(const rocksdb::Cache& cache) {
-  TextMap options;
-  for (const std::string& line : Split(cache.GetPrintableOptions(), '\n')) {
-    const std::vector<std::string> pair = Split(line, ':');
-    if (pair.size() == 2) options[pair[0]] = pair[1];
-  }
-  return options;
-}
-
-void SetBlobCache([[maybe_unused]] rocksdb::ColumnFamilyOptions& options,
-                  [[maybe_unused]] std::shared_ptr<rocksdb::Cache> cache) {
-#if ROCKSDB_RELEASE >= 704
-  options.blob_cache = std::move(cache);
-#endif
-}
-
-rocksdb::ReadOptions MakeReadOptions([[maybe_unused]] bool async_io) {
-  rocksdb::ReadOptions options;
-#if ROCKSDB_RELEASE >= 702
-  options.async_io = async_io;
-#endif
-#if ROCKSDB_RELEASE >= 806
-  options.auto_readahead_size = false;
-#endif
-  return options;
-}
-
-TextMap DescribeReadOptions(const rocksdb::ReadOptions& options) {
-  TextMap described = {{"verify_checksums", fmt::to_string(options.verify_checksums)}};
-#if ROCKSDB_RELEASE >= 702
-  described["async_io"] = fmt::to_string(options.async_io);
-#endif
-#if ROCKSDB_RELEASE >= 806
-  described["auto_readahead_size"] = fmt::to_string(options.auto_readahead_size);
-#endif
-  return described;
+      "{} {}. Leave it out, or add a release that has it with 'rocksbench releases add'.", what,
+      ReleaseHas(since)
+          ? fmt::format("is not in RocksDB {}", release)
+          : fmt::format("needs RocksDB {} or later, and this is {}", VersionText(since), release));
 }
 
 rocksdb::Status OpenDb(const rocksdb::DBOptions& options, const std::string& path,
                        const std::vector<rocksdb::ColumnFamilyDescriptor>& families,
                        std::vector<rocksdb::ColumnFamilyHandle*>& handles,
-                       std::unique_ptr<rocksdb::DB>& db) {
-#if ROCKSDB_RELEASE >= 911
-  return rocksdb::DB::Open(options, path, families, &handles, &db);
-#else
-  rocksdb::DB* opened = nullptr;
-  rocksdb::Status status = rocksdb::DB::Open(options, path, families, &handles, &opened);
-  db.reset(opened);
-  return status;
-#endif
+                       std::unique_ptr<rocksdb::DB>& db, bool read_only) {
+  const auto open = [&](auto* into) {
+    return read_only ? rocksdb::DB::OpenForReadOnly(options, path, families, &handles, into)
+                     : rocksdb::DB::Open(options, path, families, &handles, into);
+  };
+  return [&](auto* owner) {
+    if constexpr (requires { rocksdb::DB::Open(options, path, families, &handles, owner); }) {
+      return open(owner);
+    } else {
+      decltype(owner->get()) opened = nullptr;
+      rocksdb::Status status = open(&opened);
+      owner->reset(opened);
+      return status;
+    }
+  }(&db);
 }
 
-std::optional<rocksdb::Status> WaitForCompact([[maybe_unused]] rocksdb::DB& db,
-                                              [[maybe_unused]] double timeout_seconds) {
-#if ROCKSDB_RELEASE >= 807
-  rocksdb::WaitForCompactOptions options;
-  options.timeout = std::chrono::microseconds(std::max<int64_t>(1, timeout_seconds * 1e6));
-  return db.WaitForCompact(options);
-#else
-  return std::nullopt;
-#endif
+std::optional<rocksdb::Status> WaitForCompact(rocksdb::DB& db, double timeout_seconds) {
+  return WaitOnOwnClock(db, timeout_seconds);
 }
 
 std::string CodecName(const std::string& compression_name) {
@@ -155,6 +142,27 @@ std::string CodecName(const std::string& compression_name) {
     codecs += (i > 0 ? "+" : "") + (names.contains(type) ? names.at(type) : type);
   }
   return codecs.empty() ? "none" : codecs;
+}
+
+rocksdb::CompressionType CodecNamed(const std::string& name) {
+  const std::string_view value = std::ranges::find(CodecChoices(), name, &Choice::name)->value;
+  rocksdb::ColumnFamilyOptions parsed;
+  Check(rocksdb::GetColumnFamilyOptionsFromMap(StrictParsing(), {},
+                                               {{"compression", std::string(value)}}, &parsed),
+        "name a codec");
+  return parsed.compression;
+}
+
+void RequireCodec(rocksdb::CompressionType codec) {
+  if (codec == rocksdb::kNoCompression || codec == rocksdb::kDisableCompressionOption) return;
+  static const std::vector<rocksdb::CompressionType> built = rocksdb::GetSupportedCompressions();
+  if (std::ranges::count(built, codec) > 0) return;
+  std::string name;
+  rocksdb::GetStringFromCompressionType(&name, codec);
+  throw Unsupported(
+      "this RocksDB was built without {}. Rebuild it with that codec, or pick another, such as "
+      "compression_type=none.",
+      name);
 }
 
 ChecksumFunction BlockChecksumFunction() { return &BuiltinChecksum; }

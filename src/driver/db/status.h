@@ -15,6 +15,13 @@ inline void Check(const rocksdb::Status& status, const char* action) {
   if (!status.ok()) Fail(status, action);
 }
 
+// For the status of opening a database.
+inline void RequireOptionsAccepted(const rocksdb::Status& status) {
+  if (!status.IsInvalidArgument() && !status.IsNotSupported()) return;
+  throw InputError("RocksDB refuses to open the database with these options: {}",
+                   status.ToString());
+}
+
 // Whether a lookup found its key. Any other failure throws.
 inline bool Found(const rocksdb::Status& status) {
   if (status.ok()) return true;

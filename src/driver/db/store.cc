@@ -4,8 +4,10 @@
 #include <rocksdb/utilities/optimistic_transaction_db.h>
 #include <rocksdb/utilities/transaction_db.h>
 
-#include <algorithm>
+#include <array>
 
+#include "driver/db/objects.h"
+#include "driver/db/options_file.h"
 #include "driver/db/release.h"
 #include "driver/db/status.h"
 
@@ -36,6 +38,15 @@ class JobCounter : public rocksdb::EventListener {
   StallTimer& stalls_;
 };
 
+// RocksDB opens a database only with all its families. A new one has none to list.
+std::vector<std::string> FamiliesIn(const std::string& path, rocksdb::Env* env) {
+  rocksdb::DBOptions options;
+  options.env = env;
+  std::vector<std::string> names;
+  rocksdb::DB::ListColumnFamilies(options, path, &names).PermitUncheckedError();
+  return names;
+}
+
 }  // namespace
 
 void StallTimer::Change(int stalled_families) {
@@ -51,38 +62,47 @@ double StallTimer::Seconds() const {
   return ToSeconds(total_ + (stalled_ > 0 ? Clock::Now() - since_ : 0));
 }
 
+Store::Kind Store::KindFor(const Settings& settings, bool transactional) {
+  if (settings[flag::kReadonly]) return Kind::kReadOnly;
+  if (settings[flag::kOptimisticTransactionDb]) return Kind::kOptimistic;
+  if (settings[flag::kTransactionDb]) return Kind::kPessimistic;
+  if (!transactional) return Kind::kPlain;
+  return settings[flag::kConcurrencyControl] == "optimistic" ? Kind::kOptimistic
+                                                             : Kind::kPessimistic;
+}
+
 Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
              bool transactional)
-    : config_(Configure(settings)) {
-  if (transactional) {
-    const bool optimistic = settings[flag::kConcurrencyControl] == "optimistic";
-    kind_ = optimistic ? Kind::kOptimistic : Kind::kPessimistic;
-  }
+    : kind_(KindFor(settings, transactional)), config_(Configure(settings, FamiliesIn(path, env))) {
+  RequireNoPrivateCode(path);
   config_.db.env = env;
   config_.db.listeners.push_back(std::make_shared<JobCounter>(jobs_, stalls_));
-  // RocksDB opens a database only with all its families. A new one has none to list.
-  std::vector<std::string> existing;
-  rocksdb::DB::ListColumnFamilies(config_.db, path, &existing).PermitUncheckedError();
-  for (const std::string& name : existing) {
-    if (std::ranges::count(config_.families, name, &rocksdb::ColumnFamilyDescriptor::name) == 0) {
-      config_.families.emplace_back(name, config_.families[0].options);
-    }
-  }
+  PrepareThreadPools(settings, config_);
+  constexpr std::array kKindNames = {"DB", "read-only DB", "TransactionDB",
+                                     "OptimisticTransactionDB"};
+  config_.objects["opened_as"] = kKindNames.at(static_cast<size_t>(kind_));
   const rocksdb::Status status = Open(path);
-  if (status.IsInvalidArgument() || status.IsNotSupported()) {
-    throw InputError("RocksDB refuses to open the database with these options: {}",
-                     status.ToString());
-  }
+  RequireOptionsAccepted(status);
   Check(status, "open the database");
+  // db_bench sends its plain calls past the wrapper, which refuses some of them.
+  used_ = kind_ == Kind::kOptimistic && !transactional ? db_->GetRootDB() : db_.get();
 }
 
 rocksdb::Status Store::Open(const std::string& path) {
-  if (kind_ == Kind::kPlain) return OpenDb(config_.db, path, config_.families, families_, db_);
+  if (!transactional())
+    return OpenDb(config_.db, path, config_.families, families_, db_, read_only());
   rocksdb::Status status;
   if (kind_ == Kind::kPessimistic) {
+    rocksdb::TransactionDBOptions options;
+    // The one way in which RocksDB combines the two, and db_bench's.
+    if (config_.db.unordered_write) {
+      config_.db.two_write_queues = true;
+      options.skip_concurrency_control = true;
+      options.write_policy = rocksdb::WRITE_PREPARED;
+    }
     rocksdb::TransactionDB* opened = nullptr;
-    status =
-        rocksdb::TransactionDB::Open(config_.db, {}, path, config_.families, &families_, &opened);
+    status = rocksdb::TransactionDB::Open(config_.db, options, path, config_.families, &families_,
+                                          &opened);
     db_.reset(opened);
   } else {
     rocksdb::OptimisticTransactionDB* opened = nullptr;
@@ -94,8 +114,7 @@ rocksdb::Status Store::Open(const std::string& path) {
 }
 
 void Store::Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const {
-  if (kind_ == Kind::kPlain)
-    throw RunError("only a transactional benchmark can begin a transaction");
+  if (!transactional()) throw RunError("only a transactional benchmark can begin a transaction");
   const auto begin = [&](auto& db) {
     return db.BeginTransaction(config_.write, {}, transaction.get());
   };

@@ -43,12 +43,13 @@ class StallTimer {
 class Store {
  public:
   // Opens the database in `path`, or creates it. Options that RocksDB refuses give InputError.
-  // A transactional one is of the kind that the flag concurrency_control names.
+  // A transactional one is of the kind that concurrency_control names, unless a flag says how to
+  // open it.
   Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
         bool transactional = false);
   ~Store();
 
-  rocksdb::DB& db() const { return *db_; }
+  rocksdb::DB& db() const { return *used_; }
   const Configuration& config() const { return config_; }
   // All that the database has. Numbered keys go to the first num_column_families.
   const std::vector<rocksdb::ColumnFamilyHandle*>& families() const { return families_; }
@@ -56,7 +57,12 @@ class Store {
   const JobCounts& jobs() const { return jobs_; }
   const StallTimer& stalls() const { return stalls_; }
   LsmCounters& counted() { return counted_; }  // As far as results have covered them.
-  bool transactional() const { return kind_ != Kind::kPlain; }
+  bool transactional() const { return kind_ == Kind::kPessimistic || kind_ == Kind::kOptimistic; }
+  bool read_only() const { return kind_ == Kind::kReadOnly; }
+  // Whether the constructor would open it in the same way for these arguments.
+  bool Suits(const Settings& settings, bool transactional) const {
+    return kind_ == KindFor(settings, transactional);
+  }
 
   // Starts a transaction, in the memory of the one before it where there was one.
   void Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const;
@@ -69,16 +75,18 @@ class Store {
   TextMap MapProperty(rocksdb::ColumnFamilyHandle* family, const std::string& name) const;
 
  private:
-  enum class Kind { kPlain, kPessimistic, kOptimistic };
+  enum class Kind { kPlain, kReadOnly, kPessimistic, kOptimistic };
 
+  static Kind KindFor(const Settings& settings, bool transactional);
   rocksdb::Status Open(const std::string& path);
 
-  Kind kind_ = Kind::kPlain;
+  Kind kind_;
   Configuration config_;
   JobCounts jobs_;
   StallTimer stalls_;
   LsmCounters counted_;
   std::unique_ptr<rocksdb::DB> db_;
+  rocksdb::DB* used_ = nullptr;  // That, or the database that it wraps.
   std::vector<rocksdb::ColumnFamilyHandle*> families_;
   std::unique_ptr<KeySample> sample_;
 };

@@ -4,7 +4,7 @@
 
 namespace rocksbench::driver {
 
-// Parses db_bench's flags, after the program's name. Call it once. Throws InputError.
-Settings ParseCommandLine(std::vector<std::string> arguments);
+// Parses db_bench's flags, after the program's name. Throws InputError.
+Settings ParseCommandLine(const std::vector<std::string>& arguments);
 
 }  // namespace rocksbench::driver

@@ -1,3 +1,4 @@
+#include "driver/db/release.h"
 #include "driver/flags/flags.h"
 
 namespace rocksbench::driver {
@@ -18,7 +19,15 @@ TypeOf<std::string> Numbered(std::vector<Choice> choices) {
   return {{.kind = FlagType::kChoice, .choices = std::move(choices), .numbered = true}};
 }
 
-std::vector<FlagGroup> MakeFlagGroups() {
+constexpr Traits PerFamily(Traits traits) {
+  traits.per_family = true;
+  return traits;
+}
+
+}  // namespace
+
+// A flag that only sets an option needs no handle: see option_flags.table.
+std::vector<FlagGroup> CodedFlagGroups() {
   using namespace flag;
   using namespace trait;
   constexpr bool kWorkload = true;
@@ -26,15 +35,8 @@ std::vector<FlagGroup> MakeFlagGroups() {
   const TypeOf<std::string> text{{FlagType::kText}};
   const TypeOf<double> seconds{{FlagType::kSeconds, 0, 1e9}};
   const auto fraction = Number(0, 1);
-  const auto codec = OneOf({{"none", "kNoCompression"},
-                            {"snappy", "kSnappyCompression"},
-                            {"zlib", "kZlibCompression"},
-                            {"bzip2", "kBZip2Compression"},
-                            {"lz4", "kLZ4Compression"},
-                            {"lz4hc", "kLZ4HCCompression"},
-                            {"zstd", "kZSTD"}});
-  const TypeOf<std::string> codecs{{.kind = FlagType::kChoiceList, .choices = codec.choices}};
-  const auto prepopulate = Numbered({{"never", "kDisable"}, {"flush", "kFlushOnly"}});
+  const TypeOf<std::string> codecs{{.kind = FlagType::kChoiceList, .choices = CodecChoices()}};
+  const Features& has = ReleaseFeatures();
 
   // clang-format off
   return {
@@ -86,7 +88,6 @@ std::vector<FlagGroup> MakeFlagGroups() {
       {kPerfLevel, Integer(0, 6), "0", kRuntime, "", "RocksDB's PerfLevel. 2 and above count every call and print the perf context, and 1 counts none. 0 counts a thin sample, for the reads figures."},
     }, kWorkload},
     {"Writes and deletes", {
-      {kPrefixSize, Int32(), "0", kFormat, "", "Bytes in a key's prefix."},
       {kKeysPerPrefix, Integer(), "0", kFiles, "", "Above 0, keys start with a prefix of prefix_size bytes, which this many share."},
       {kWritesPerRangeTombstone, Integer(), "0", kFiles, "", "Above 0, delete a range after each this many writes."},
       {kRangeTombstoneWidth, Integer(), "100", kFiles, "", "Keys in such a range."},
@@ -169,119 +170,108 @@ std::vector<FlagGroup> MakeFlagGroups() {
       {kJson, text, "", kManaged, "", "Write records to this file, as JSON Lines."},
       {kConfidenceIntervalOnly, boolean, "0", kManaged, "", "Between the repeats of a benchmark, print the mean's interval instead of the mean."},
       {kHistogram, boolean, "0", kManaged, "", "Print latency histograms. Latency is recorded either way."},
-      {kStatistics, boolean, "0", kRuntime, "", "Collect RocksDB's tickers and histograms, and print them at the end."},
       {kStatsIntervalSeconds, seconds, "0", kManaged, "", "Print throughput this often."},
       {kStatsPerInterval, Int32(), "0", kManaged, "", "Above 0, print RocksDB's statistics with it."},
       {kReportIntervalSeconds, seconds, "0", kRuntime, "", "Length of interval records and of report_file's rows; 0 means one second."},
       {kReportFile, text, "", kManaged, "", "Write throughput for each interval to this CSV file."},
-      {"stats_dump_period_sec", Int32(), "", kRuntime, "db.stats_dump_period_sec", "Seconds between statistics dumps in the LOG."},
       {kPerfControl, text, "", kManaged, "", "CTL,ACK: the FIFOs of perf's --control, switched on for the measured phase alone."},
     }},
-    {"Each call", {
-      {kSync, boolean, "0", kRuntime, "", "Sync the write-ahead log on each write."},
-      {kDisableWal, boolean, "0", kRuntime, "", "Write no write-ahead log."},
-      {kVerifyChecksum, boolean, "1", kRuntime, "", "Verify the checksum of each block read from a file."},
-      {kAsyncIo, boolean, "0", kRuntime, "", "Let scans and MultiGet read asynchronously.", 702},
+    {"Each read", {
+      {kVerifyChecksum, boolean, "1", kRuntime, "verify_checksums", "Verify the checksum of each block read from a file."},
+      {kAsyncIo, boolean, "0", kRuntime, "async_io", "Let scans and MultiGet read asynchronously. Needs a library with io_uring.", 702},
+      {kIoUringEnabled, boolean, "1", kRuntime, "", "Let a library with io_uring use it."},
     }},
-    {"Memtable and WAL", {
-      {"write_buffer_size", Integer(1), "", kFiles, "write_buffer_size", "Bytes in a memtable."},
-      {"max_write_buffer_number", Int32(1), "", kLoad, "max_write_buffer_number", "Most memtables held at once."},
-      {"allow_concurrent_memtable_write", boolean, "1", kLoad, "db.allow_concurrent_memtable_write", "Let writers insert in parallel."},
-      {"enable_pipelined_write", boolean, "1", kLoad, "db.enable_pipelined_write", "Overlap WAL and memtable writes."},
-      {"memtablerep", OneOf({{"skip_list", "skip_list"}, {"vector", "vector"}}), "", kLoad, "memtable_factory", "The memtable's structure."},
-      {"merge_operator", text, "", kLoad, "merge_operator", "One of RocksDB's own, such as put."},
-      {"wal_compression", OneOf({{"none", "kNoCompression"}, {"zstd", "kZSTD"}}), "", kLoad, "db.wal_compression", "The write-ahead log's codec.", 701},
+    {"Each write", {
+      {kSync, boolean, "0", kRuntime, "sync", "Sync the write-ahead log on each write."},
+      {kDisableWal, boolean, "0", kRuntime, "disableWAL", "Write no write-ahead log."},
+    }},
+    {"Memtable", {
+      {kMemtablerep, OneOf({{"skip_list", "SkipListFactory"}, {"vector", "VectorRepFactory"}, {"prefix_hash", "HashSkipListRepFactory"}, {"hash_linkedlist", "HashLinkListRepFactory"}}), "", kFiles, "memtable_factory", "The memtable's structure. The hashed ones need prefix_size."},
+      {kHashBucketCount, Integer(1), "1048576", PerFamily(kFiles), "", "Buckets in a hashed memtable."},
+      {kSkipListLookahead, Int32(), "0", PerFamily(kLoad), "", "Steps that a skip list's seek tries before it searches."},
+      {kDbWriteBufferSize, Integer(), "0", kFiles, "", "Bytes in all memtables together, charged to the block cache as in db_bench; 0 means no limit."},
+      {kCostWriteBufferToCache, boolean, "0", kLoad, "", "Charge memtables to the block cache."},
     }},
     {"Block cache", {
-      {kCacheType, OneOf({{"lru_cache"}, {"fixed_hyper_clock_cache", "", 707}, {"auto_hyper_clock_cache", "", 807}, {"hyper_clock_cache", "", 707}}), "lru_cache", kLoad, "", "hyper_clock_cache means fixed through 10.8 and auto from 10.9."},
-      {kCacheSize, Integer(), "33554432", kLoad, "", "Bytes in the block cache; 0 means none."},
+      {kCacheType, OneOf({{"lru_cache"}, {"fixed_hyper_clock_cache", "", 707, has.hyper_clock_cache}, {"auto_hyper_clock_cache", "", 807, has.auto_hyper_clock_cache}, {"hyper_clock_cache", "", 707, has.hyper_clock_cache}}), "lru_cache", kLoad, "", "hyper_clock_cache means fixed through 10.8 and auto from 10.9."},
+      {kCacheSize, Integer(-1), "33554432", kLoad, "", "Bytes in the block cache; 0 or -1 means none."},
       {kCacheNumshardbits, Integer(-1, 19), "-1", kLoad, "", "The cache has 2 to this power shards; -1 lets RocksDB choose."},
       {kCacheHighPriPoolRatio, fraction, "0", kLoad, "", "Share of an LRU cache kept for index and filter blocks."},
-      {kCacheLowPriPoolRatio, fraction, "0", kLoad, "", "Share of an LRU cache kept for low-priority blocks.", 706},
-      {"cache_index_and_filter_blocks", boolean, "0", kLoad, "table.cache_index_and_filter_blocks", "Keep index and filter blocks in the block cache."},
-      {"pin_l0_filter_and_index_blocks_in_cache", boolean, "0", kLoad, "table.pin_l0_filter_and_index_blocks_in_cache", "Pin those of L0 files."},
-      {"pin_top_level_index_and_filter", boolean, "0", kLoad, "table.pin_top_level_index_and_filter", "Pin the top level of partitioned ones."},
-      {"prepopulate_block_cache", prepopulate, "", kLoad, "table.prepopulate_block_cache", "Put flushed blocks in the cache."},
+      {kCacheLowPriPoolRatio, fraction, "0", kLoad, "", "Share of an LRU cache kept for low-priority blocks.", 706, has.low_priority_pool},
+      {kSimcacheSize, Integer(-1), "-1", kRuntime, "", "Also count the hits that a cache of this many bytes would have, for statistics."},
+      {kChargeCompressionDictionaryBuildingBuffer, boolean, "0", kFiles, "", "Charge the samples for compression dictionaries to the cache.", 706, has.cache_charges},
+      {kChargeFilterConstruction, boolean, "0", kFiles, "", "Charge filters that are being built to it.", 706, has.cache_charges},
+      {kChargeTableReader, boolean, "0", kLoad, "", "Charge open table files to it.", 706, has.cache_charges},
+      {kChargeFileMetadata, boolean, "0", kLoad, "", "Charge the files' metadata to it.", 706, has.cache_charges},
+      {kChargeBlobCache, boolean, "0", kLoad, "", "Charge a separate blob cache to it.", 706, has.cache_charges},
+    }},
+    {"Other caches", {
+      {kRowCacheSize, Integer(), "0", kRuntime, "", "Bytes in a cache of single rows; 0 means none."},
+      {kCompressedCacheSize, Integer(-1), "-1", kRuntime, "", "Bytes in the cache of compressed blocks, which has no effect from RocksDB 8.0."},
+      {kUseCompressedSecondaryCache, boolean, "0", kRuntime, "", "Keep blocks that the block cache evicts, compressed.", 702, has.secondary_cache},
+      {kCompressedSecondaryCacheSize, Integer(), "33554432", kRuntime, "", "Bytes in that secondary cache."},
+      {kCompressedSecondaryCacheNumshardbits, Integer(-1, 19), "6", kRuntime, "", "Its shard bits."},
+      {kCompressedSecondaryCacheHighPriPoolRatio, fraction, "0", kRuntime, "", "Its share for high-priority blocks."},
+      {kCompressedSecondaryCacheLowPriPoolRatio, fraction, "0", kRuntime, "", "Its share for low-priority blocks."},
+      {kCompressedSecondaryCacheCompressionType, OneOf(CodecChoices()), "lz4", kRuntime, "", "Its codec."},
+      {kCompressedSecondaryCacheCompressionLevel, Int32(-kIntMax), "", kRuntime, "", "That codec's level, where the release takes one.", 0, has.secondary_cache_level},
+      {kCompressedSecondaryCacheCompressFormatVersion, Integer(1, 2), "", kRuntime, "", "Its format, where the release has two.", 0, has.secondary_cache_format_version},
+      {kUseTieredCache, boolean, "0", kRuntime, "", "Let it and the block cache share one budget.", 807, has.tiered_cache},
+      {kUseTieredVolatileCache, boolean, "0", kRuntime, "", "An older name of use_tiered_cache.", 807, has.tiered_cache},
+      {kTieredAdmPolicy, OneOf({{"auto"}, {"placeholder"}, {"allow_cache_hits"}, {"three_queue"}, {"allow_all"}}), "auto", kRuntime, "", "Which blocks the second tier admits.", 807, has.tiered_cache},
+      {kUseBlobCache, boolean, "0", kLoad, "", "Cache blobs.", 704, has.blob_cache},
+      {kUseSharedBlockAndBlobCache, boolean, "1", kLoad, "", "Cache them in the block cache.", 704, has.blob_cache},
+      {kBlobCacheSize, Integer(1), "8388608", kLoad, "", "Bytes in a separate blob cache.", 704, has.blob_cache},
+      {kBlobCacheNumshardbits, Integer(-1, 19), "6", kLoad, "", "Its shard bits.", 704, has.blob_cache},
     }},
     {"Table files", {
-      {kBlockSize, Integer(1, kIntMax), "", kFormat, "table.block_size", "Bytes in a data block, before compression."},
-      {kBloomBits, Number(-1, 100), "", kFormat, "", "Bloom filter bits for each key; 0 means no filter."},
-      {"checksum_type", Numbered({{"none", "kNoChecksum"}, {"crc32c", "kCRC32c"}, {"xxhash", "kxxHash"}, {"xxhash64", "kxxHash64"}, {"xxh3", "kXXH3"}}), "", kFormat, "table.checksum", "The blocks' checksum."},
-      {"format_version", Int32(), "", kFormat, "table.format_version", "The table format. Every supported release reads 5."},
-      {"index_shortening_mode", Numbered({{"none", "kNoShortening"}, {"separators", "kShortenSeparators"}, {"successor", "kShortenSeparatorsAndSuccessor"}}), "successor", kFormat, "table.index_shortening", "How index keys are shortened."},
-      {kPartitionIndexAndFilters, boolean, "", kFormat, "table.partition_filters", "Use two-level indexes and filters."},
-      {"metadata_block_size", Integer(1), "", kFormat, "table.metadata_block_size", "Bytes in a partition of those."},
-      {"compression_type", codec, "snappy", kFormat, "compression", "The codec."},
-      {kCompressionPerLevel, codecs, "", kFormat, "compression_per_level", "A codec for each level, separated by colons; the last serves the rest. Replaces compression_type."},
-      {kMinLevelToCompress, Integer(-1, 1000), "-1", kFormat, "", "Leave lower-numbered levels uncompressed."},
-      {"bottommost_compression", codec, "", kFormat, "bottommost_compression", "The last level's codec."},
-      {"compression_max_dict_bytes", Int32(), "", kFormat, "compression_opts.max_dict_bytes", "Bytes in a compression dictionary."},
+      {kBlockSize, Int32(1), "", kFormat, "block_size", "Bytes in a data block, before compression."},
+      {kUsePlainTable, boolean, "0", PerFamily(kFormat), "", "Write plain tables, which have no blocks. Needs prefix_size."},
+      {kUseCuckooTable, boolean, "0", PerFamily(kFormat), "", "Write cuckoo hash tables. Needs mmap_read."},
+      {kCuckooHashRatio, Number(0.01, 1), "0.9", PerFamily(kFormat), "", "How full those are."},
+      {kIdentityAsFirstHash, boolean, "0", PerFamily(kFormat), "", "Take a key of 8 bytes as its own first hash in them."},
     }},
-    {"File access", {
-      {"mmap_read", boolean, "", kLoad, "db.allow_mmap_reads", "Read table files through mmap instead of pread."},
-      {"use_direct_reads", boolean, "", kLoad, "db.use_direct_reads", "Read with O_DIRECT."},
-      {"use_direct_io_for_flush_and_compaction", boolean, "", kLoad, "db.use_direct_io_for_flush_and_compaction", "Flush and compact with O_DIRECT."},
-      {"bytes_per_sync", Integer(), "", kLoad, "db.bytes_per_sync", "Start writeback after this many bytes of a table file."},
-      {"compaction_readahead_size", Integer(), "", kLoad, "db.compaction_readahead_size", "Bytes that compactions read ahead."},
-      {"open_files", Int32(-1), "", kLoad, "db.max_open_files", "Most open files; -1 means all."},
-      {"table_cache_numshardbits", Integer(0, 19), "4", kLoad, "db.table_cache_numshardbits", "Shard bits of the cache of open files."},
-      {"delete_obsolete_files_period_micros", Integer(), "0", kLoad, "db.delete_obsolete_files_period_micros", "Microseconds between full scans for obsolete files."},
+    {"Indexes and filters", {
+      {kBloomBits, Number(-1, 100), "", PerFamily(kFormat), "", "Filter bits for each key; 0 means no filter."},
+      {kUseRibbonFilter, boolean, "0", PerFamily(kFormat), "", "Build Ribbon filters as selective as Bloom filters of bloom_bits."},
+      {kPrefixSize, Integer(0, 65536), "0", kFormat, "prefix_extractor=fixed:{}/nullptr", "Bytes in a key's prefix, which filters and hashes then use; 0 means none."},
+    }},
+    {"Compression", {
+      {kCompressionPerLevel, codecs, "", kFormat, "compression_per_level", "A codec for each level, separated by colons; the last serves the rest. Replaces compression_type."},
+      {kMinLevelToCompress, Integer(-1, 1000), "-1", PerFamily(kFormat), "", "Leave lower-numbered levels uncompressed."},
+    }},
+    {"Rate limiter", {
+      {kRateLimiterBytesPerSec, Integer(), "0", kLoad, "", "Bytes a second that flushes and compactions may write; 0 means no limit."},
+      {kRateLimiterRefillPeriodUs, Integer(1, 1e9), "100000", kLoad, "", "Microseconds between refills."},
+      {kRateLimiterAutoTuned, boolean, "0", kLoad, "", "Follow the demand, up to that rate."},
+      {kRateLimiterSingleBurstBytes, Integer(), "0", kLoad, "", "Most bytes in one request; 0 means one refill's.", 901, has.rate_limiter_burst},
+      {kRateLimitBgReads, boolean, "0", kLoad, "", "Limit their reads in place of their writes."},
     }},
     {"Compaction", {
-      {"compaction_style", Numbered({{"leveled", "kCompactionStyleLevel"}, {"universal", "kCompactionStyleUniversal"}}), "", kFiles, "compaction_style", "The compaction style."},
-      {"num_levels", Integer(1, 1000), "7", kFiles, "num_levels", "Levels in the tree."},
-      {"target_file_size_base", Integer(1), "", kFiles, "target_file_size_base", "Bytes in a table file."},
-      {"max_bytes_for_level_base", Integer(1), "", kFiles, "max_bytes_for_level_base", "Bytes in the base level."},
-      {"max_bytes_for_level_multiplier", Number(1, 1e6), "10", kFiles, "max_bytes_for_level_multiplier", "Growth from level to level."},
-      {"level_compaction_dynamic_level_bytes", boolean, "0", kFiles, "level_compaction_dynamic_level_bytes", "Size the levels from the last one up."},
-      {"level0_file_num_compaction_trigger", Int32(-1), "", kFiles, "level0_file_num_compaction_trigger", "L0 files that start a compaction."},
-      {"level0_slowdown_writes_trigger", Int32(-1), "", kLoad, "level0_slowdown_writes_trigger", "L0 files that slow writes."},
-      {"level0_stop_writes_trigger", Int32(-1), "", kLoad, "level0_stop_writes_trigger", "L0 files that stop writes."},
-      {"soft_pending_compaction_bytes_limit", Integer(), "68719476736", kLoad, "soft_pending_compaction_bytes_limit", "Compaction debt that slows writes."},
-      {"hard_pending_compaction_bytes_limit", Integer(), "137438953472", kLoad, "hard_pending_compaction_bytes_limit", "Compaction debt that stops writes."},
-      {"delayed_write_rate", Integer(), "8388608", kLoad, "db.delayed_write_rate", "Bytes a second while writes are slowed."},
-      {"max_background_jobs", Integer(1, 4096), "", kLoad, "db.max_background_jobs", "Flushes and compactions at once."},
-      {"max_background_flushes", Integer(-1, 4096), "", kLoad, "db.max_background_flushes", "Flushes at once."},
-      {"max_background_compactions", Integer(-1, 4096), "", kLoad, "db.max_background_compactions", "Compactions at once."},
-      {"subcompactions", Integer(1, 4096), "1", kLoad, "db.max_subcompactions", "Threads in one compaction."},
-      {"disable_auto_compactions", boolean, "", kFiles, "disable_auto_compactions", "Compact only on request."},
+      {kUseKeepFilter, boolean, "0", PerFamily(kLoad), "", "Pass each entry through a compaction filter that keeps it."},
     }},
-    {"Universal compaction", {
-      {"universal_min_merge_width", Int32(), "", kFiles, "compaction_options_universal.min_merge_width", "Fewest runs in a merge; 0 keeps the default."},
-      {"universal_max_merge_width", Int32(), "", kFiles, "compaction_options_universal.max_merge_width", "Most runs in a merge; 0 keeps the default."},
-      {"universal_size_ratio", Int32(), "", kFiles, "compaction_options_universal.size_ratio", "Slack when comparing run sizes, in percent; 0 keeps the default."},
-      {"universal_max_size_amplification_percent", Int32(), "", kFiles, "compaction_options_universal.max_size_amplification_percent", "Extra space allowed, in percent; 0 keeps the default."},
-      {"universal_compression_size_percent", Integer(-1, 100), "", kFiles, "compaction_options_universal.compression_size_percent", "Share of the data to compress, in percent; -1 means all."},
-      {"universal_allow_trivial_move", boolean, "", kFiles, "compaction_options_universal.allow_trivial_move", "Move files that do not overlap."},
+    {"Background threads", {
+      {kNumHighPriThreads, Integer(0, 4096), "0", kLoad, "", "Least threads in the pool for flushes."},
+      {kNumLowPriThreads, Integer(0, 4096), "0", kLoad, "", "Least threads in the pool for compactions."},
+      {kNumBottomPriThreads, Integer(0, 4096), "0", kLoad, "", "Threads in the pool for compactions into the last level."},
+      {kEnableIoPrio, boolean, "0", kRuntime, "", "Lower the IO priority of flushes and compactions."},
+      {kEnableCpuPrio, boolean, "0", kRuntime, "", "Lower their CPU priority."},
     }},
-    {"Blob files", {
-      {"enable_blob_files", boolean, "", kFormat, "enable_blob_files", "Keep large values in blob files."},
-      {"min_blob_size", Integer(), "", kFormat, "min_blob_size", "Smallest value that goes there."},
-      {"blob_file_size", Integer(1), "", kFormat, "blob_file_size", "Bytes in a blob file."},
-      {"blob_compression_type", codec, "", kFormat, "blob_compression_type", "The blobs' codec."},
-      {"enable_blob_garbage_collection", boolean, "", kFormat, "enable_blob_garbage_collection", "Rewrite old blobs during compaction."},
-      {"blob_garbage_collection_age_cutoff", fraction, "", kFormat, "blob_garbage_collection_age_cutoff", "Share of the blob files that count as old."},
-      {"blob_garbage_collection_force_threshold", fraction, "", kFormat, "blob_garbage_collection_force_threshold", "Share of garbage that forces a compaction."},
-      {"blob_file_starting_level", Int32(), "", kFormat, "blob_file_starting_level", "First level that writes blobs.", 704},
-      {kUseBlobCache, boolean, "0", kLoad, "", "Cache blobs.", 704},
-      {kUseSharedBlockAndBlobCache, boolean, "1", kLoad, "", "Cache them in the block cache.", 704},
-      {kBlobCacheSize, Integer(1), "8388608", kLoad, "", "Bytes in a separate blob cache.", 704},
-      {kBlobCacheNumshardbits, Integer(-1, 19), "6", kLoad, "", "Its shard bits.", 704},
-      {"prepopulate_blob_cache", prepopulate, "", kLoad, "prepopulate_blob_cache", "Put flushed blobs in the cache.", 706},
+    {"LOG and statistics", {
+      {kStatistics, boolean, "0", kRuntime, "", "Collect RocksDB's tickers and histograms, and print them at the end."},
+      {kStatsLevel, Numbered({{"none"}, {"tickers"}, {"except_timers"}, {"except_detailed_timers"}, {"except_mutex_time"}, {"all"}}), "except_detailed_timers", kRuntime, "", "How much statistics collects."},
+    }},
+    {"Ways of opening", {
+      {kReadonly, boolean, "0", kRuntime, "", "Open an existing database for reading only."},
+      {kTransactionDb, boolean, "0", kRuntime, "", "Open a TransactionDB, whose writes lock their keys."},
+      {kOptimisticTransactionDb, boolean, "0", kRuntime, "", "Open an OptimisticTransactionDB."},
     }},
     {"Other options", {
       {kOptionsFile, text, "", kFiles, "", "Start from this OPTIONS file instead of the defaults here. Flags that are given win over it."},
-      {kOptions, text, "", kFormat, "", "RocksDB's own option string, for whatever has no flag: max_compaction_bytes=1G;block_based_table_factory={block_restart_interval=8}"},
+      {kOptions, text, "", kFormat, "", "RocksDB's own option string, for all column families: max_compaction_bytes=1G;block_based_table_factory={block_restart_interval=8}"},
     }},
   };
   // clang-format on
-}
-
-}  // namespace
-
-const std::vector<FlagGroup>& FlagGroups() {
-  static const std::vector<FlagGroup> groups = MakeFlagGroups();
-  return groups;
 }
 
 }  // namespace rocksbench::driver

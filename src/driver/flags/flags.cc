@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <unordered_map>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "driver/db/release.h"
+#include "records/family_flag.h"
 
 namespace rocksbench::driver {
 namespace {
@@ -20,7 +22,7 @@ const Choice& FindChoice(const FlagType& type, std::string_view text) {
     if (boost::iequals(text, choice.name) ||
         (!choice.value.empty() && boost::iequals(text, choice.value)) ||
         (type.numbered && text == std::to_string(names.size()))) {
-      RequireRelease(choice.since, choice.name);
+      if (!choice.supported) RefuseAsMissing(choice.name, choice.since);
       return choice;
     }
     names.emplace_back(choice.name);
@@ -64,6 +66,8 @@ std::string NormaliseAs(const FlagType& type, std::string_view text) {
       return std::string(FindChoice(type, text).name);
     case FlagType::kChoiceList:
       return JoinChoices(type, text, &Choice::name);
+    case FlagType::kList:
+      return boost::replace_all_copy(std::string(text), ",", ":");
     case FlagType::kText:
       break;
   }
@@ -71,6 +75,29 @@ std::string NormaliseAs(const FlagType& type, std::string_view text) {
 }
 
 }  // namespace
+
+Flag::Flag(std::string_view name, FlagType type, std::string_view default_value, Traits traits,
+           std::string_view option, std::string_view help, Version since,
+           std::optional<bool> detected)
+    : name(name),
+      type(std::move(type)),
+      default_value(default_value),
+      traits(traits),
+      option(option),
+      help(help),
+      since(since),
+      supported(detected.value_or(ReleaseHas(since))) {}
+
+const std::vector<Choice>& CodecChoices() {
+  static const std::vector<Choice> codecs = {{"none", "kNoCompression"},
+                                             {"snappy", "kSnappyCompression"},
+                                             {"zlib", "kZlibCompression"},
+                                             {"bzip2", "kBZip2Compression"},
+                                             {"lz4", "kLZ4Compression"},
+                                             {"lz4hc", "kLZ4HCCompression"},
+                                             {"zstd", "kZSTD"}};
+  return codecs;
+}
 
 const std::vector<const Flag*>& AllFlags() {
   static const std::vector<const Flag*> all = [] {
@@ -95,20 +122,36 @@ const Flag* KnownFlag(std::string_view name) {
 
 const Flag& FindFlag(std::string_view name) {
   if (const Flag* flag = KnownFlag(name)) return *flag;
+  if (const auto parts = SplitFamilyFlag(name, KnownFlag)) {
+    const Flag& flag = *KnownFlag(parts->flag);
+    if (flag.traits.per_family) return flag;
+    throw InputError("{0} cannot be set for one column family; give it as {0} alone", flag.name);
+  }
+  const std::string_view prefix =
+      name.starts_with(kFamilyFlagPrefix) ? name.substr(0, name.rfind('.') + 1) : "";
   std::vector<std::string> names;
   for (const Flag* flag : AllFlags()) names.emplace_back(flag->name);
-  RefuseDriverName("flag", name, names);
+  if (prefix == kFamilyFlagPrefix)
+    throw InputError("'{}' names no column family; write cf.NAME.FLAG", name);
+  RefuseDriverName("flag", name.substr(prefix.size()), names);
 }
 
 std::string Normalise(const Flag& flag, std::string_view text) {
-  RequireRelease(flag.since, flag.name);
+  if (!flag.supported) RefuseAsMissing(flag.name, flag.since);
   try {
-    return NormaliseAs(flag.type, text);
+    std::string value = NormaliseAs(flag.type, text);
+    if (flag.fate == Fate::kRefused && value != flag.default_value)
+      throw InputError("this flag is refused. {}", flag.help);
+    return value;
   } catch (const Unsupported&) {
     throw;
   } catch (const InputError& error) {
     throw InputError("{}: {}", flag.name, error.what());
   }
+}
+
+int64_t ChoiceNumber(const Flag& flag, std::string_view value) {
+  return std::ranges::find(flag.type.choices, value, &Choice::name) - flag.type.choices.begin();
 }
 
 std::string OptionValue(const Flag& flag, const std::string& value) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,10 +19,11 @@ struct Choice {
   std::string_view name;
   std::string_view value;  // As RocksDB's option strings spell it; empty when it is no option.
   Version since = 0;
+  bool supported = true;
 };
 
 struct FlagType {
-  enum Kind { kBool, kInteger, kReal, kSeconds, kText, kChoice, kChoiceList } kind;
+  enum Kind { kBool, kInteger, kReal, kSeconds, kText, kChoice, kChoiceList, kList } kind;
   double min = 0;
   double max = std::numeric_limits<double>::infinity();
   std::vector<Choice> choices;
@@ -39,6 +41,7 @@ struct Traits {
   bool forces_rewrite = false;  // Existing files follow it only once they are rewritten.
   bool shapes_work = false;     // Which operations run, and so what a step that writes leaves.
   bool managed = false;         // Paths and output, which the front end sets itself.
+  bool per_family = false;      // It may be given to one column family.
 };
 
 namespace trait {
@@ -50,48 +53,57 @@ inline constexpr Traits kWork{.shapes_work = true};
 inline constexpr Traits kManaged{.managed = true};
 }  // namespace trait
 
+// What becomes of one of db_bench's flags. Its help gives the reason.
+enum class Fate { kUsed, kNoEffect, kRefused };
+
 struct Flag {
+  // Where `detected` is empty, the release's number decides whether it has the flag.
   Flag(std::string_view name, FlagType type, std::string_view default_value, Traits traits,
-       std::string_view option, std::string_view help, Version since = 0)
-      : name(name),
-        type(std::move(type)),
-        default_value(default_value),
-        traits(traits),
-        option(option),
-        help(help),
-        since(since) {}
+       std::string_view option, std::string_view help, Version since = 0,
+       std::optional<bool> detected = {});
   template <class T>
   Flag(Handle<T> handle, TypeOf<T> type, std::string_view default_value, Traits traits,
-       std::string_view option, std::string_view help, Version since = 0)
-      : Flag(handle.name, std::move(type), default_value, traits, option, help, since) {}
+       std::string_view option, std::string_view help, Version since = 0,
+       std::optional<bool> detected = {})
+      : Flag(handle.name, std::move(type), default_value, traits, option, help, since, detected) {}
 
   std::string_view name;
   FlagType type;
   std::string_view default_value;  // db_bench 8.9's. Empty leaves it to the release.
   Traits traits;
-  // The option that it sets, named as in Context::options but with "db." before a database option.
-  // Empty when code reads the flag instead.
-  std::string_view option;
+  std::string_view
+      option;  // What it sets, as in option_flags.table. Empty when only code reads it.
   std::string_view help;
-  Version since;
+  Version since;   // The first release that has it, for messages.
+  bool supported;  // This release has it.
+  Fate fate = Fate::kUsed;
+  bool describes_workload = false;  // As its group does.
 };
 
 struct FlagGroup {
   std::string_view title;
   std::vector<Flag> flags;
   bool describes_workload = false;  // Its flags set no RocksDB option.
+  bool from_library = false;        // Its flags differ from release to release.
 };
+
+// The flags that have handles.
+std::vector<FlagGroup> CodedFlagGroups();
+const std::vector<Choice>& CodecChoices();
 
 // The one table behind parsing, --help, --describe and docs/flags.md.
 const std::vector<FlagGroup>& FlagGroups();
 const std::vector<const Flag*>& AllFlags();
 
 const Flag* KnownFlag(std::string_view name);  // Null when there is none.
-// Throws InputError, with the nearest spelling, when there is none.
+// Takes cf.NAME.FLAG too. Throws InputError, with the nearest spelling, when there is none.
 const Flag& FindFlag(std::string_view name);
 
 // One spelling for each value: "1M" and "1000000" both give "1000000". Throws InputError.
 std::string Normalise(const Flag& flag, std::string_view text);
+
+// The position of a normalised value among the flag's choices.
+int64_t ChoiceNumber(const Flag& flag, std::string_view value);
 
 // A normalised value as RocksDB's option strings spell it.
 std::string OptionValue(const Flag& flag, const std::string& value);

@@ -67,7 +67,6 @@ inline constexpr Handle<bool> kMultiscanUseAsyncIo{{"multiscan_use_async_io"}};
 inline constexpr Handle<int64_t> kPerfLevel{{"perf_level"}};
 
 // Writes and deletes
-inline constexpr Handle<int64_t> kPrefixSize{{"prefix_size"}};
 inline constexpr Handle<int64_t> kKeysPerPrefix{{"keys_per_prefix"}};
 inline constexpr Handle<int64_t> kWritesPerRangeTombstone{{"writes_per_range_tombstone"}};
 inline constexpr Handle<int64_t> kRangeTombstoneWidth{{"range_tombstone_width"}};
@@ -152,18 +151,27 @@ inline constexpr Handle<double> kWaitTimeout{{"wait_timeout"}};
 inline constexpr Handle<bool> kConfidenceIntervalOnly{{"confidence_interval_only"}};
 inline constexpr Handle<std::string> kJson{{"json"}};
 inline constexpr Handle<bool> kHistogram{{"histogram"}};
-inline constexpr Handle<bool> kStatistics{{"statistics"}};
 inline constexpr Handle<double> kStatsIntervalSeconds{{"stats_interval_seconds"}};
 inline constexpr Handle<int64_t> kStatsPerInterval{{"stats_per_interval"}};
 inline constexpr Handle<double> kReportIntervalSeconds{{"report_interval_seconds"}};
 inline constexpr Handle<std::string> kReportFile{{"report_file"}};
 inline constexpr Handle<std::string> kPerfControl{{"perf_control"}};
 
-// Each call
-inline constexpr Handle<bool> kSync{{"sync"}};
-inline constexpr Handle<bool> kDisableWal{{"disable_wal"}};
+// Each read
 inline constexpr Handle<bool> kVerifyChecksum{{"verify_checksum"}};
 inline constexpr Handle<bool> kAsyncIo{{"async_io"}};
+inline constexpr Handle<bool> kIoUringEnabled{{"io_uring_enabled"}};
+
+// Each write
+inline constexpr Handle<bool> kSync{{"sync"}};
+inline constexpr Handle<bool> kDisableWal{{"disable_wal"}};
+
+// Memtable
+inline constexpr Handle<std::string> kMemtablerep{{"memtablerep"}};
+inline constexpr Handle<int64_t> kHashBucketCount{{"hash_bucket_count"}};
+inline constexpr Handle<int64_t> kSkipListLookahead{{"skip_list_lookahead"}};
+inline constexpr Handle<int64_t> kDbWriteBufferSize{{"db_write_buffer_size"}};
+inline constexpr Handle<bool> kCostWriteBufferToCache{{"cost_write_buffer_to_cache"}};
 
 // Block cache
 inline constexpr Handle<std::string> kCacheType{{"cache_type"}};
@@ -171,19 +179,80 @@ inline constexpr Handle<int64_t> kCacheSize{{"cache_size"}};
 inline constexpr Handle<int64_t> kCacheNumshardbits{{"cache_numshardbits"}};
 inline constexpr Handle<double> kCacheHighPriPoolRatio{{"cache_high_pri_pool_ratio"}};
 inline constexpr Handle<double> kCacheLowPriPoolRatio{{"cache_low_pri_pool_ratio"}};
+inline constexpr Handle<int64_t> kSimcacheSize{{"simcache_size"}};
+inline constexpr Handle<bool> kChargeCompressionDictionaryBuildingBuffer{
+    {"charge_compression_dictionary_building_buffer"}};
+inline constexpr Handle<bool> kChargeFilterConstruction{{"charge_filter_construction"}};
+inline constexpr Handle<bool> kChargeTableReader{{"charge_table_reader"}};
+inline constexpr Handle<bool> kChargeFileMetadata{{"charge_file_metadata"}};
+inline constexpr Handle<bool> kChargeBlobCache{{"charge_blob_cache"}};
 
-// Table files
-inline constexpr Handle<int64_t> kBlockSize{{"block_size"}};
-inline constexpr Handle<double> kBloomBits{{"bloom_bits"}};
-inline constexpr Handle<bool> kPartitionIndexAndFilters{{"partition_index_and_filters"}};
-inline constexpr Handle<std::string> kCompressionPerLevel{{"compression_per_level"}};
-inline constexpr Handle<int64_t> kMinLevelToCompress{{"min_level_to_compress"}};
-
-// Blob files
+// Other caches
+inline constexpr Handle<int64_t> kRowCacheSize{{"row_cache_size"}};
+inline constexpr Handle<int64_t> kCompressedCacheSize{{"compressed_cache_size"}};
+inline constexpr Handle<bool> kUseCompressedSecondaryCache{{"use_compressed_secondary_cache"}};
+inline constexpr Handle<int64_t> kCompressedSecondaryCacheSize{{"compressed_secondary_cache_size"}};
+inline constexpr Handle<int64_t> kCompressedSecondaryCacheNumshardbits{
+    {"compressed_secondary_cache_numshardbits"}};
+inline constexpr Handle<double> kCompressedSecondaryCacheHighPriPoolRatio{
+    {"compressed_secondary_cache_high_pri_pool_ratio"}};
+inline constexpr Handle<double> kCompressedSecondaryCacheLowPriPoolRatio{
+    {"compressed_secondary_cache_low_pri_pool_ratio"}};
+inline constexpr Handle<std::string> kCompressedSecondaryCacheCompressionType{
+    {"compressed_secondary_cache_compression_type"}};
+inline constexpr Handle<int64_t> kCompressedSecondaryCacheCompressionLevel{
+    {"compressed_secondary_cache_compression_level"}};
+inline constexpr Handle<int64_t> kCompressedSecondaryCacheCompressFormatVersion{
+    {"compressed_secondary_cache_compress_format_version"}};
+inline constexpr Handle<bool> kUseTieredCache{{"use_tiered_cache"}};
+inline constexpr Handle<bool> kUseTieredVolatileCache{{"use_tiered_volatile_cache"}};
+inline constexpr Handle<std::string> kTieredAdmPolicy{{"tiered_adm_policy"}};
 inline constexpr Handle<bool> kUseBlobCache{{"use_blob_cache"}};
 inline constexpr Handle<bool> kUseSharedBlockAndBlobCache{{"use_shared_block_and_blob_cache"}};
 inline constexpr Handle<int64_t> kBlobCacheSize{{"blob_cache_size"}};
 inline constexpr Handle<int64_t> kBlobCacheNumshardbits{{"blob_cache_numshardbits"}};
+
+// Table files
+inline constexpr Handle<int64_t> kBlockSize{{"block_size"}};
+inline constexpr Handle<bool> kUsePlainTable{{"use_plain_table"}};
+inline constexpr Handle<bool> kUseCuckooTable{{"use_cuckoo_table"}};
+inline constexpr Handle<double> kCuckooHashRatio{{"cuckoo_hash_ratio"}};
+inline constexpr Handle<bool> kIdentityAsFirstHash{{"identity_as_first_hash"}};
+
+// Indexes and filters
+inline constexpr Handle<double> kBloomBits{{"bloom_bits"}};
+inline constexpr Handle<bool> kUseRibbonFilter{{"use_ribbon_filter"}};
+inline constexpr Handle<int64_t> kPrefixSize{{"prefix_size"}};
+
+// Compression
+inline constexpr Handle<std::string> kCompressionPerLevel{{"compression_per_level"}};
+inline constexpr Handle<int64_t> kMinLevelToCompress{{"min_level_to_compress"}};
+
+// Rate limiter
+inline constexpr Handle<int64_t> kRateLimiterBytesPerSec{{"rate_limiter_bytes_per_sec"}};
+inline constexpr Handle<int64_t> kRateLimiterRefillPeriodUs{{"rate_limiter_refill_period_us"}};
+inline constexpr Handle<bool> kRateLimiterAutoTuned{{"rate_limiter_auto_tuned"}};
+inline constexpr Handle<int64_t> kRateLimiterSingleBurstBytes{{"rate_limiter_single_burst_bytes"}};
+inline constexpr Handle<bool> kRateLimitBgReads{{"rate_limit_bg_reads"}};
+
+// Compaction
+inline constexpr Handle<bool> kUseKeepFilter{{"use_keep_filter"}};
+
+// Background threads
+inline constexpr Handle<int64_t> kNumHighPriThreads{{"num_high_pri_threads"}};
+inline constexpr Handle<int64_t> kNumLowPriThreads{{"num_low_pri_threads"}};
+inline constexpr Handle<int64_t> kNumBottomPriThreads{{"num_bottom_pri_threads"}};
+inline constexpr Handle<bool> kEnableIoPrio{{"enable_io_prio"}};
+inline constexpr Handle<bool> kEnableCpuPrio{{"enable_cpu_prio"}};
+
+// LOG and statistics
+inline constexpr Handle<bool> kStatistics{{"statistics"}};
+inline constexpr Handle<std::string> kStatsLevel{{"stats_level"}};
+
+// Ways of opening
+inline constexpr Handle<bool> kReadonly{{"readonly"}};
+inline constexpr Handle<bool> kTransactionDb{{"transaction_db"}};
+inline constexpr Handle<bool> kOptimisticTransactionDb{{"optimistic_transaction_db"}};
 
 // Other options
 inline constexpr Handle<std::string> kOptionsFile{{"options_file"}};

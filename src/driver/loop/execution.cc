@@ -145,8 +145,8 @@ Result Execution::Finish() {
 void Execution::AddCacheFigures(ReadStats& reads) const {
   const Configuration& config = shared_.store.config();
   // RocksDB verifies a block each time that it fetches one from a file, and at no other time.
-  const bool has_checksum =
-      TableOptions(config.families[0].options)->checksum != rocksdb::kNoChecksum;
+  const auto* table = TableOptions(config.families[0].options);
+  const bool has_checksum = table != nullptr && table->checksum != rocksdb::kNoChecksum;
   reads.checksums_verified = config.read.verify_checksums && has_checksum ? reads.cache_misses : 0;
   if (!config.cache) return;
   reads.cache_usage_bytes = CacheUsage(*config.cache);

@@ -15,17 +15,20 @@ namespace {
 
 std::string StateKey(const Benchmark& benchmark, const Settings& settings) {
   std::string text = benchmark.info.name;
-  for (const Flag* flag : AllFlags()) {
+  for (const auto& [name, set] : settings.values()) {
+    const Flag* flag = set.flag;
     const bool shapes = flag->traits.shapes_files ||
                         std::ranges::count(benchmark.info.shaped_by, flag->name) > 0 ||
                         (flag->traits.shapes_work && flag->name != flag::kSeed.name);
-    if (!shapes) continue;
-    std::string value = settings.Text(*flag);
+    // Even its default overrules an OPTIONS file, or for one family the flag for all.
+    const bool overrules = name != flag->name || settings.Has(flag::kOptionsFile);
+    if (!shapes || (set.text == flag->default_value && !overrules)) continue;
+    std::string value = set.text;
     if (flag->name == flag::kOptionsFile.name && !value.empty()) {
       rocksdb::ReadFileToString(rocksdb::Env::Default(), std::string(value), &value)
           .PermitUncheckedError();
     }
-    text += fmt::format("\n{}={}", flag->name, value);
+    text += fmt::format("\n{}={}", name, value);
   }
   return fmt::format("{:016x}", StableHash(text));
 }
@@ -84,7 +87,7 @@ Assessment Assess(const Invocation& invocation) try {
   const Settings given(invocation.flags);
   Validate(benchmark, given);
   const Settings settings = SettingsFor(benchmark, given);
-  const Configuration config = Configure(settings.With(flag::kCacheSize, 0));
+  const Configuration& config = PlannedConfiguration(settings);
   const rocksdb::ColumnFamilyOptions& family = config.families[0].options;
 
   const double raw = RawBytes(benchmark, settings);

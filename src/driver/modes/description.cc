@@ -5,20 +5,21 @@
 #include "base/manual_page.h"
 #include "driver/db/build_info.h"
 #include "driver/db/release.h"
+#include "driver/flags/assignments.h"
 #include "driver/loop/benchmark.h"
 
 namespace rocksbench::driver {
 namespace {
 
 FlagInfo DescribeFlag(const Flag& flag, const FlagGroup& group) {
-  constexpr std::array kTypeNames = {"bool", "integer", "number", "seconds",
-                                     "text", "choice",  "choices"};
+  constexpr std::array kTypeNames = {"bool", "integer", "number",  "seconds",
+                                     "text", "choice",  "choices", "text"};
   FlagInfo info{.name = std::string(flag.name),
                 .type = kTypeNames.at(flag.type.kind),
                 .group = std::string(group.title),
                 .help = std::string(flag.help),
-                .supported = ReleaseHas(flag.since),
-                .sets_option = !group.describes_workload,
+                .supported = flag.supported && flag.fate != Fate::kRefused,
+                .sets_option = !group.describes_workload && flag.fate == Fate::kUsed,
                 .shapes_files = flag.traits.shapes_files,
                 .needed_by_load = flag.traits.needed_by_load,
                 .sets_format = flag.traits.forces_rewrite,
@@ -32,6 +33,8 @@ FlagInfo DescribeFlag(const Flag& flag, const FlagGroup& group) {
 // The same for every release, so that the reference page is.
 std::string Explanation(const Flag& flag) {
   std::string text(flag.help);
+  if (const std::string_view option = MainOption(flag); !option.empty() && option != flag.name)
+    text += fmt::format(" Sets {}.", option);
   std::vector<std::string> choices;
   for (const Choice& choice : flag.type.choices) {
     std::string& name = choices.emplace_back(choice.name);
@@ -60,7 +63,30 @@ constexpr std::string_view kConventions =
     "decimal;\n"
     "KiB, MiB and GiB are binary. Defaults are db_bench 8.9's on every release. A flag without "
     "one\n"
-    "leaves the release's own default in effect.\n";
+    "leaves the release's own default in effect.\n\n"
+    "Each of RocksDB's options is also a flag by its own name, such as "
+    "max_sequential_skip_in_iterations\n"
+    "or compaction_options_universal.size_ratio; rocksbench-driver --help lists those of its "
+    "release.\n"
+    "cf.NAME.FLAG gives a flag to the column family NAME alone, as in cf.default.bloom_bits=10.\n"
+    "num_column_families names its families column_family_name_000001 and so on.\n";
+
+// One row for each reason.
+std::string LeftOutTable(const FlagGroup& group) {
+  std::string text =
+      fmt::format("\n## {}\n\n{}\n\n| Flags | Reason |\n|---|---|\n", group.title,
+                  group.flags[0].fate == Fate::kRefused
+                      ? "Any value but db_bench's default ends the run before it starts."
+                      : "A warning names those that were given.");
+  std::vector<std::string_view> names;
+  for (auto flag = group.flags.begin(); flag != group.flags.end(); ++flag) {
+    names.push_back(flag->name);
+    if (flag + 1 != group.flags.end() && flag[1].help == flag->help) continue;
+    text += fmt::format("| `{}` | {} |\n", fmt::join(names, "`, `"), flag->help);
+    names.clear();
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -128,8 +154,15 @@ std::string ReferencePage() {
   text +=
       "\nBelow, \"files\" marks a flag that shapes the files on disk, so that arms which differ in "
       "it get\n"
-      "loads of their own. \"driver\" marks one that `rocksbench run` sets by itself.\n";
+      "loads of their own. \"driver\" marks one that `rocksbench run` sets by itself. A flag is "
+      "refused on a\n"
+      "release that lacks its option. An option without a row here counts as shaping the files.\n";
   for (const FlagGroup& group : FlagGroups()) {
+    if (group.from_library) continue;
+    if (group.flags[0].fate != Fate::kUsed) {
+      text += LeftOutTable(group);
+      continue;
+    }
     text += fmt::format("\n## {}\n\n| Flag | Default | Kind | Meaning |\n|---|---|---|---|\n",
                         group.title);
     for (const Flag& flag : group.flags) {

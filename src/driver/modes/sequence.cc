@@ -79,7 +79,7 @@ class Reporter {
 
   void Describe(const Store& store) {
     json_.WriteLine(Dump(DescribeContext(store, settings_)));
-    std::ranges::for_each(CorrectedOptions(store.db(), store.config(), settings_), PrintWarning);
+    std::ranges::for_each(CorrectedOptions(store, settings_), PrintWarning);
   }
 
   void Run(Store& store, const ListedBenchmark& listed) {

@@ -24,7 +24,7 @@ Store& Session::OpenFor(const Benchmark& benchmark) {
     store_.reset();
     folder_.Wipe();
   }
-  if (store_ && benchmark.info.measured && store_->transactional() != benchmark.transactional) {
+  if (store_ && benchmark.info.measured && !store_->Suits(settings_, benchmark.transactional)) {
     store_.reset();
   }
   if (!store_)
@@ -44,7 +44,7 @@ Context DescribeContext(const Store& store, const Settings& settings) {
                   .build = LibraryBuild(),
                   .machine = ThisMachine(),
                   .seed = quiet[flag::kSeed],
-                  .options = EffectiveOptions(store.db(), store.config(), quiet)};
+                  .options = EffectiveOptions(store)};
   for (const FlagGroup& group : FlagGroups()) {
     for (const Flag& flag : group.flags) {
       if (!group.describes_workload || flag.traits.managed) continue;
@@ -55,12 +55,6 @@ Context DescribeContext(const Store& store, const Settings& settings) {
   return context;
 }
 
-std::vector<std::string> IgnoredFlags(const Settings& settings) {
-  std::vector<std::string> ignored;
-  for (const Flag* flag : AllFlags()) {
-    if (settings.Given(*flag) && !settings.WasRead(*flag)) ignored.emplace_back(flag->name);
-  }
-  return ignored;
-}
+std::vector<std::string> IgnoredFlags(const Settings& settings) { return settings.Unread(); }
 
 }  // namespace rocksbench::driver

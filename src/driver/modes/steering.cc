@@ -61,8 +61,7 @@ void ServeFrontEnd(const Settings& settings) {
   const bool keep = Expect("finish") == "keep";
   Clock::Resume();
   Result result = execution.Finish();
-  std::ranges::copy(CorrectedOptions(store.db(), store.config(), settings),
-                    std::back_inserter(result.warnings));
+  std::ranges::copy(CorrectedOptions(store, settings), std::back_inserter(result.warnings));
   result.details[std::string(kIgnoredFlags)] =
       fmt::format("{}", fmt::join(IgnoredFlags(settings), ","));
   if (keep) Settle(store, settings);

@@ -1,13 +1,15 @@
 #include "driver/modes/validation.h"
 
-#include <rocksdb/env.h>
 #include <rocksdb/perf_level.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/error.h"
 #include "driver/data/keys.h"
-#include "driver/db/store.h"
+#include "driver/db/options.h"
+#include "driver/db/release.h"
+#include "driver/db/status.h"
 #include "driver/probes/perf_control.h"
 
 namespace rocksbench::driver {
@@ -18,6 +20,8 @@ void RequireConsistentWorkload(const Settings& settings) {
   if (settings[flag::kPerfLevel] >= rocksdb::kOutOfBounds) {
     throw InputError("this release's highest perf_level is {}", rocksdb::kOutOfBounds - 1);
   }
+  if (settings[flag::kPrefixSize] > settings[flag::kKeySize] && !settings.Given(flag::kKeySample))
+    throw InputError("prefix_size is above key_size, so no key would have a prefix; lower it");
   constexpr int64_t kUsualBlock = 4096;
   if (const int64_t cache = settings[flag::kCacheSize]; cache > 0 && cache <= kUsualBlock) {
     throw InputError(
@@ -33,30 +37,32 @@ void RequireConsistentWorkload(const Settings& settings) {
   }
 }
 
+void RequireOneWayOfOpening(const Benchmark& benchmark, const Settings& settings) {
+  if (!settings[flag::kReadonly]) return;
+  if (settings[flag::kTransactionDb] || settings[flag::kOptimisticTransactionDb] ||
+      benchmark.transactional)
+    throw InputError("transactions need a database that can be written; drop readonly");
+  const bool skipped = benchmark.info.starts_empty && settings[flag::kUseExistingDb];
+  if (benchmark.info.measured && benchmark.info.writes && !skipped)
+    throw InputError("{} writes, so it cannot run with readonly", benchmark.info.name);
+}
+
 // Only RocksDB knows which of its options go together. It vets them before it makes a database's
 // folder, so it is given one that cannot be made.
 void RequireOpenable(const Settings& settings) {
   static std::set<std::string> accepted;
-  std::string options;
-  for (const FlagGroup& group : FlagGroups()) {
-    for (const Flag& flag : group.flags) {
-      if (group.describes_workload || flag.traits.managed) continue;
-      options += settings.Text(flag) + '\n';
-    }
-  }
-  if (accepted.contains(options)) return;
-
-  // The plan may be meant for a larger machine than this one.
-  const int64_t cache_size = std::min<int64_t>(settings[flag::kCacheSize], 1 << 20);
-  try {
-    const Store store(settings.With(flag::kCacheSize, cache_size)
-                          .With(flag::kWalDir, "")
-                          .With(flag::kNumColumnFamilies, 1),
-                      "/dev/null/check", rocksdb::Env::Default());
-  } catch (const RunError&) {
-    // The options passed.
-  }
-  accepted.insert(options);
+  const Configuration& config = PlannedConfiguration(settings);
+  // A load and the steps after it need one vetting, and so do caches of all sizes.
+  const std::string key =
+      settings.With(flag::kCacheSize, std::clamp<int64_t>(settings[flag::kCacheSize], 0, 1))
+          .Key([](const Flag& flag) {
+            return flag.traits.shapes_files || flag.traits.needed_by_load;
+          });
+  if (accepted.contains(key)) return;
+  std::vector<rocksdb::ColumnFamilyHandle*> handles;
+  std::unique_ptr<rocksdb::DB> db;
+  RequireOptionsAccepted(OpenDb(config.db, "/dev/null/check", config.families, handles, db));
+  accepted.insert(key);
 }
 
 }  // namespace
@@ -64,6 +70,7 @@ void RequireOpenable(const Settings& settings) {
 void Validate(const Benchmark& benchmark, const Settings& settings) {
   const Settings own = settings.Unwatched().WithDefaults(benchmark.defaults);
   RequireConsistentWorkload(own);
+  RequireOneWayOfOpening(benchmark, own);
   RequireOpenable(own);
   const PerfControl usable(own[flag::kPerfControl]);
   if (benchmark.validate != nullptr) benchmark.validate(own);

@@ -6,10 +6,12 @@
 
 #include "base/error.h"
 #include "driver/db/build_info.h"
+#include "driver/db/options_file.h"
 
 namespace rocksbench::driver {
 
 DataSize SizeOfDatabase(const std::filesystem::path& folder) {
+  RequireImportable(folder);
   constexpr size_t kSampledFiles = 200;
   std::vector<std::filesystem::directory_entry> tables;
   double table_bytes = 0, log_bytes = 0;

@@ -79,7 +79,7 @@ class TreeBuilder {
 };
 
 void RequireManualTree(const Settings& settings) {
-  const Configuration config = Configure(settings.With(flag::kCacheSize, 0));
+  const Configuration& config = PlannedConfiguration(settings);
   const rocksdb::ColumnFamilyOptions& family = config.families[0].options;
   if (!family.disable_auto_compactions)
     throw InputError(

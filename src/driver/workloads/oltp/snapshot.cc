@@ -12,7 +12,7 @@ uint64_t UpdateCount(const rocksdb::Slice& value) {
 
 std::unique_ptr<rocksdb::Iterator> ScanAt(const Store& store, rocksdb::ColumnFamilyHandle* family,
                                           const rocksdb::Snapshot* snapshot) {
-  rocksdb::ReadOptions options = store.config().read;
+  rocksdb::ReadOptions options = store.config().scan;
   options.snapshot = snapshot;
   options.fill_cache = false;
   std::unique_ptr<rocksdb::Iterator> entry(store.db().NewIterator(options, family));
@@ -135,7 +135,7 @@ class HotUpdater {
   // Get stops at the newest version. A scan must pass the older ones to reach the next key.
   uint64_t Read(const Key& key, Outcome& outcome) const {
     const std::unique_ptr<rocksdb::Iterator> entry(
-        state_.db.NewIterator(worker_.store.config().read, key.family));
+        state_.db.NewIterator(worker_.store.config().scan, key.family));
     entry->Seek(key.bytes);
     uint64_t count = 0;
     if (entry->Valid() && entry->key() == key.bytes) {

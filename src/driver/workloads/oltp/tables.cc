@@ -9,7 +9,7 @@ RowMaker::RowMaker(const Settings& settings)
 
 IndexScan::IndexScan(const Store& store, IndexId index, bool fill_cache)
     : first_(index), end_(index + 1), lower_bound_(first_.bytes()), upper_bound_(end_.bytes()) {
-  rocksdb::ReadOptions options = store.config().read;
+  rocksdb::ReadOptions options = store.config().scan;
   options.iterate_lower_bound = &lower_bound_;
   options.iterate_upper_bound = &upper_bound_;
   options.fill_cache = fill_cache;

@@ -13,7 +13,7 @@ void FlushAction(SharedState& shared) { Flush(shared.store); }
 // With a key sample, compact serves to give a user's own files another format.
 void RequireRewriting(const Settings& settings) {
   if (!settings.Has(flag::kKeySample)) return;
-  for (const auto& family : Configure(settings.With(flag::kCacheSize, 0)).families) {
+  for (const auto& family : PlannedConfiguration(settings).families) {
     if (family.options.compaction_style != rocksdb::kCompactionStyleFIFO) continue;
     throw InputError(
         "FIFO compaction never rewrites a file, so this database can be neither compacted nor "
