@@ -44,17 +44,21 @@ bool ReadsBlocks(const Cell& cell) {
          MeanOf(cell, Figure::kWriterOpsPerSec);
 }
 
-bool ReadsFiles(const Cell& cell) { return ReadsBlocks(cell) || Compacts(cell); }
+bool HasOption(const Cell& cell, const std::string& option, std::string_view value) {
+  if (cell.detail == nullptr) return false;
+  const auto found = cell.detail->context.options.find(option);
+  return found != cell.detail->context.options.end() && found->second == value;
+}
+
+// A plain table has no blocks to count.
+bool ReadsFiles(const Cell& cell) {
+  return ReadsBlocks(cell) || Compacts(cell) || HasOption(cell, "table_factory", "PlainTable");
+}
 
 bool UsesCache(const Cell& cell) {
-  const auto is = [&](const char* option, std::string_view value) {
-    if (cell.detail == nullptr) return false;
-    const auto found = cell.detail->context.options.find(option);
-    return found != cell.detail->context.options.end() && found->second == value;
-  };
-  const bool caches_new_files = is("table.cache_index_and_filter_blocks", "true") ||
-                                is("table.prepopulate_block_cache", "kFlushOnly");
-  return ReadsFiles(cell) || (caches_new_files && WritesFiles(cell));
+  const bool caches_new_files = HasOption(cell, "table.cache_index_and_filter_blocks", "true") ||
+                                HasOption(cell, "table.prepopulate_block_cache", "kFlushOnly");
+  return ReadsBlocks(cell) || Compacts(cell) || (caches_new_files && WritesFiles(cell));
 }
 
 bool WritesWal(const Cell& cell) { return !OnlyReads(cell) && MayHave(cell, Figure::kWalBytes); }
@@ -121,7 +125,7 @@ constexpr FlagFamily kFlagFamilies[] = {
      "universal_,max_compaction_bytes,max_background_,subcompactions,max_subcompactions,"
      "soft_pending_,hard_pending_,delayed_write_rate,disable_auto_compactions,bytes_per_sync,"
      "use_direct_io_for_flush_and_compaction,bottommost_compression,compression_level,"
-     "compression_max_dict_bytes",
+     "compression_max_dict_,compression_parallel_threads,compression_zstd_,fifo_,rate_limit",
      ShapesTheTree,
      "nothing was flushed or compacted while it was timed, and the files are like the baseline's",
      "Measure a step that writes, with --regime steady. For a shorter run, lower "

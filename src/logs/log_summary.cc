@@ -116,12 +116,6 @@ void AddContents(const LogSession& session, bool current, LevelTotals& totals) {
   }
 }
 
-Real SecondsOf(const Text& time) {
-  std::tm fields{};
-  const char* fraction = time ? strptime(time->c_str(), "%Y-%m-%dT%H:%M:%S", &fields) : nullptr;
-  return fraction == nullptr ? Real() : timegm(&fields) + std::strtod(fraction, nullptr);
-}
-
 // A dump counts the stalls since the opening, even those whose messages have rolled away.
 std::vector<StallCause> CountStalls(const std::map<int64_t, LogSession>& sessions) {
   std::map<std::pair<Text, std::string>, StallCause> by_name;
@@ -196,7 +190,7 @@ std::optional<LogReads> ReadsOf(const ParsedDocument& document) {
 }
 
 // A job's bytes are spread evenly over the time that it ran.
-std::vector<LogStretch> ActivityOf(const ParsedDocument& document) {
+void AddActivity(const ParsedDocument& document, LogSummary& summary) {
   constexpr size_t kStretches = 120;
   struct Event {
     double from, to, bytes;
@@ -209,14 +203,16 @@ std::vector<LogStretch> ActivityOf(const ParsedDocument& document) {
       events.push_back({*end - seconds, *end, static_cast<double>(job.write_bytes.value_or(0))});
     }
   }
-  if (events.size() < 2) return {};
+  if (events.size() < 2) return;
   for (const Stall& stall : document.stalls) {
     if (const Real time = SecondsOf(stall.time)) events.push_back({*time, *time, 0, true});
   }
   const double start = std::ranges::min(events, {}, &Event::from).from;
   const double length = (std::ranges::max(events, {}, &Event::to).to - start) / kStretches;
-  if (!(length > 0)) return {};
-  std::vector<LogStretch> stretches(kStretches);
+  if (!(length > 0)) return;
+  summary.activity_start = start;
+  std::vector<LogStretch>& stretches = summary.activity;
+  stretches.resize(kStretches);
   for (size_t i = 0; i < kStretches; ++i) stretches[i].end_seconds = (i + 1) * length;
   for (const Event& event : events) {
     const double from = (event.from - start) / length, to = (event.to - start) / length;
@@ -228,16 +224,67 @@ std::vector<LogStretch> ActivityOf(const ParsedDocument& document) {
       stretches[i].stalled |= event.stall;
     }
   }
-  return stretches;
+}
+
+void AddClockTimes(const ParsedDocument& document, LogSummary& summary) {
+  std::map<int64_t, std::string> first_by_session;
+  const auto note = [&](const auto& records) {
+    for (const auto& record : records) {
+      if (!record.time) continue;
+      std::string& first = first_by_session.try_emplace(record.session, *record.time).first->second;
+      first = std::min(first, *record.time);
+      summary.last_time = std::max(summary.last_time, record.time);
+    }
+  };
+  note(document.jobs);
+  note(document.stalls);
+  note(document.db_stats);
+  for (const auto& [session, time] : first_by_session) {
+    if (summary.first_time) {
+      summary.reopened.push_back(time);
+    } else {
+      summary.first_time = time;
+    }
+  }
 }
 
 }  // namespace
+
+Real SecondsOf(const Text& time) {
+  std::tm fields{};
+  const char* fraction = time ? strptime(time->c_str(), "%Y-%m-%dT%H:%M:%S", &fields) : nullptr;
+  return fraction == nullptr ? Real() : timegm(&fields) + std::strtod(fraction, nullptr);
+}
+
+RankedFamilies RankFamilies(const LogSummary& log) {
+  constexpr size_t kMostLeading = 5;
+  constexpr double kNearlyAll = 0.9;
+  std::multimap<double, const FamilySummary*, std::greater<>> by_bytes;
+  double total = 0, shown = 0;
+  for (const FamilySummary& family : log.column_families) {
+    double bytes = 0;
+    for (const LevelFigures& level : family.levels) bytes += level.write_bytes.value_or(0);
+    by_bytes.emplace(bytes, &family);
+    total += bytes;
+  }
+  RankedFamilies ranked;
+  for (const auto& [bytes, family] : by_bytes) {
+    const bool busy = ranked.leading.size() < kMostLeading && shown <= kNearlyAll * total;
+    const bool stalled = !log.stall_causes.empty() &&
+                         log.stall_causes.front().column_family == family->column_family;
+    (by_bytes.size() <= kMostLeading || busy || stalled ? ranked.leading : ranked.others)
+        .push_back(family);
+    shown += bytes;
+  }
+  return ranked;
+}
 
 std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
   const std::map<int64_t, LogSession> sessions = SessionsOf(document);
   const std::optional<LogReads> reads = ReadsOf(document);
   if (sessions.empty() && document.kind != "log" && !reads) return {};
-  LogSummary summary{.file = document.file, .rocksdb_version = document.rocksdb_version};
+  LogSummary summary{
+      .file = document.file, .rocksdb_version = document.rocksdb_version, .files = document.files};
   LevelTotals totals;
   bool ingest_known = true;
   for (const auto& [number, session] : sessions) {
@@ -279,7 +326,8 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
     summary.stall_seconds.reset();
   }
   summary.reads = reads;
-  summary.activity = ActivityOf(document);
+  AddActivity(document, summary);
+  AddClockTimes(document, summary);
   return summary;
 }
 

@@ -56,12 +56,27 @@ struct LogSummary {
   std::vector<FamilySummary> column_families;
   std::vector<StallCause> stall_causes;  // The commonest first.
   std::optional<LogReads> reads;
+  std::vector<std::string> files;  // Those that were read, in order.
+  Text first_time, last_time;      // Of its jobs, stalls and stats dumps, by the LOG's own clock.
+  std::vector<std::string> reopened;  // The first such time of each later opening.
   ROCKSBENCH_FIELDS(file, rocksdb_version, source, ingest_bytes, flush_bytes, write_bytes, w_amp,
                     w_amp_of_flushed, job_seconds, uptime_seconds, stall_seconds,
-                    seconds_after_dump, stalls_after_dump, column_families, stall_causes, reads)
+                    seconds_after_dump, stalls_after_dump, column_families, stall_causes, reads,
+                    files, first_time, last_time, reopened)
 
   std::vector<LogStretch> activity;  // Of equal lengths; empty with fewer than two jobs.
+  double activity_start = 0;         // As SecondsOf gives it.
 };
+
+// Seconds since 1970, as if the LOG's local time were UTC.
+Real SecondsOf(const Text& time);
+
+struct RankedFamilies {
+  std::vector<const FamilySummary*> leading, others;  // Each with the busiest first.
+};
+
+// Of many column families, the few that wrote nearly everything lead, with any that stalled most.
+RankedFamilies RankFamilies(const LogSummary& log);
 
 // Empty for db_bench output without stats, and for reports.
 std::optional<LogSummary> SummariseLog(const ParsedDocument& document);

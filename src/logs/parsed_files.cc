@@ -38,6 +38,12 @@ void ShortenPaths(std::vector<Arm>& arms) {
   for (Arm& arm : arms) arm.name.erase(0, shared.rfind('/') + 1);
 }
 
+// "db/LOG", of a path of any length.
+std::string LastParts(const std::string& path) {
+  const size_t last = path.rfind('/', path.find_last_not_of('/'));
+  return last == std::string::npos || last == 0 ? path : path.substr(path.rfind('/', last - 1) + 1);
+}
+
 // "name", then "name (2)" when it comes again.
 std::string Numbered(const std::string& name, std::map<std::string, int>& seen) {
   const int count = ++seen[name];
@@ -66,8 +72,8 @@ CellDetail TimelineOf(const ParsedDocument& document, Result& result) {
 RunData RunFromParsed(std::span<const ParsedDocument> documents) {
   RunData run;
   Manifest& plan = run.manifest;
-  plan.title = "Report on " +
-               (documents.size() == 1 ? documents.front().file : CountOf(documents.size(), "file"));
+  plan.title = "Report on " + (documents.size() == 1 ? LastParts(documents.front().file)
+                                                     : CountOf(documents.size(), "file"));
   std::vector<size_t> arm_of;  // For each measurement.
   std::set<std::string> steps;
   for (const ParsedDocument& document : documents) {

@@ -100,7 +100,7 @@ ParsedSource ParseAsOne(const std::string& path, const std::vector<std::string>&
 }
 
 ParsedDocument DocumentOf(const std::string& path, const std::vector<std::string>& files) {
-  ParsedDocument document;
+  ParsedDocument document{.files = files};
   const auto collect = [&]<class T>(T& record) {
     std::get<std::vector<T>&>(document.Tie()).push_back(std::move(record));
   };

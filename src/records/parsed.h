@@ -257,6 +257,8 @@ struct ParsedDocument {
   ROCKSBENCH_FIELDS(kind, file, rocksdb_version, git_sha, warnings, options, compaction_stats,
                     db_stats, jobs, stalls, block_caches, statistics, histograms, results,
                     intervals)
+
+  std::vector<std::string> files;  // Those that were read as one, in order.
 };
 
 }  // namespace rocksbench

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analysis/wording.h"
 #include "base/units.h"
+#include "report/arm_labels.h"
 #include "report/format.h"
 
 namespace rocksbench {
@@ -26,15 +28,23 @@ std::string Judged(const Metric& metric, const std::string& sentence) {
   return metric.IsThroughput() ? sentence : fmt::format("By {}: {}", metric.label, sentence);
 }
 
-std::string ChangeOf(const Cell& cell, bool with_interval) {
-  if (!with_interval || !cell.ratio_low) return PercentChange(*cell.ratio);
-  return fmt::format("{}; 95% interval {} to {}", PercentChange(*cell.ratio),
+// Only a sentence's first interval is named.
+std::string ChangeOf(const Cell& cell, bool first) {
+  if (!cell.ratio_low) return PercentChange(*cell.ratio);
+  return fmt::format("{}; {}{} to {}", PercentChange(*cell.ratio), first ? "95% interval " : "",
                      PercentChange(*cell.ratio_low), PercentChange(*cell.ratio_high));
+}
+
+// With the letter that stands for it in tables, where it has one.
+std::string ArmInWords(const Manifest& plan, size_t arm) {
+  const ArmLabels arms = LabelArms(plan.arms);
+  const std::string& name = plan.arms[arm].name;
+  return arms.lettered ? fmt::format("{} ({})", arms.labels[arm], name) : name;
 }
 
 std::string AnswerForArm(const Analysis& analysis, size_t arm) {
   const Metric& metric = FindMetric(analysis.plan.metric);
-  const std::string &name = analysis.plan.arms[arm].name, &baseline = analysis.plan.arms[0].name;
+  const std::string name = ArmInWords(analysis.plan, arm), baseline = ArmInWords(analysis.plan, 0);
   std::vector<const Comparison*> by_size;
   for (const Comparison& comparison : analysis.comparisons) {
     if (comparison.cells[arm].ratio) by_size.push_back(&comparison);
@@ -43,6 +53,7 @@ std::string AnswerForArm(const Analysis& analysis, size_t arm) {
     return std::abs(*comparison->cells[arm].log_ratio.mean);
   });
   std::vector<std::string> clauses;
+  bool first = true;
   for (const Verdict verdict : kVerdictOrder) {
     std::vector<std::string> places;
     for (const Comparison* comparison : by_size) {
@@ -56,7 +67,7 @@ std::string AnswerForArm(const Analysis& analysis, size_t arm) {
       if (cell.withheld) {
         places.back() += " (" + *cell.withheld + ")";
       } else if (sized || alone) {
-        places.back() += " (" + ChangeOf(cell, alone) + ")";
+        places.back() += " (" + ChangeOf(cell, std::exchange(first, false)) + ")";
       }
     }
     if (places.empty()) continue;
@@ -89,7 +100,9 @@ std::string AnswerForManyArms(const Analysis& analysis) {
       auto& [size, place] = largest[*cell.verdict];
       if (std::abs(*cell.log_ratio.mean) <= size) continue;
       size = std::abs(*cell.log_ratio.mean);
-      place = fmt::format("{} in {} ({})", cell.arm, comparison.Name(), ChangeOf(cell, false));
+      place =
+          fmt::format("{} in {} ({})", ArmInWords(analysis.plan, &cell - comparison.cells.data()),
+                      comparison.Name(), ChangeOf(cell, true));
     }
   }
   if (counts.empty()) return fmt::format("No arm has valid {} to compare.", metric.label);
@@ -101,7 +114,7 @@ std::string AnswerForManyArms(const Analysis& analysis) {
   }
   std::string text =
       Judged(metric, fmt::format("Of {} with {}, {}.", CountOf(total, "comparison"),
-                                 analysis.plan.arms.front().name, ListOf(tally, kMostPlaces)));
+                                 ArmInWords(analysis.plan, 0), ListOf(tally, kMostPlaces)));
   if (largest.contains(Verdict::kSlower))
     text += " The largest loss: " + largest[Verdict::kSlower].second + ".";
   if (largest.contains(Verdict::kFaster))
@@ -153,6 +166,48 @@ std::string HowToResolve(const Analysis& analysis) {
       "About {} more would settle {}; raise --budget or --trials.",
       FormatSeconds(std::ceil(seconds)),
       estimated == unresolved && withheld == 0 ? "what is unresolved" : ListOf(places));
+}
+
+// The functions whose cost moved most in the direction of the cell's verdict.
+std::vector<std::string> FunctionsBehind(const Analysis& analysis, const Cell& cell) {
+  constexpr size_t kMostNamed = 2;
+  std::vector<std::string> named;
+  for (const ProfileSummary& profile : analysis.profiles) {
+    if (std::tie(profile.step, profile.condition, profile.arm) !=
+        std::tie(cell.step, cell.condition, cell.arm))
+      continue;
+    for (const FunctionChange& change : profile.changes) {
+      const double ns = change.inclusive_changed
+                            ? change.inclusive_ns - change.baseline_inclusive_ns
+                            : change.self_ns - change.baseline_self_ns;
+      if ((ns > 0) == (cell.verdict == Verdict::kSlower) && named.size() < kMostNamed)
+        named.push_back(fmt::format("{} ({:+.0f} ns)", change.function, ns));
+    }
+  }
+  return named;
+}
+
+// For the largest change that a profile has something to say of.
+std::string ProfiledCause(const Analysis& analysis) {
+  const Metric& metric = FindMetric(analysis.plan.metric);
+  if (!metric.IsThroughput() && InfoOf(metric.figure).unit != Unit::kNanoseconds) return "";
+  double largest = 0;
+  std::string text;
+  for (const Comparison& comparison : analysis.comparisons) {
+    for (size_t arm = 1; arm < comparison.cells.size(); ++arm) {
+      const Cell& cell = comparison.cells[arm];
+      if (cell.verdict != Verdict::kSlower && cell.verdict != Verdict::kFaster) continue;
+      if (cell.profile == nullptr || std::abs(*cell.log_ratio.mean) <= largest) continue;
+      const std::vector<std::string> functions = FunctionsBehind(analysis, cell);
+      if (functions.empty()) continue;
+      largest = std::abs(*cell.log_ratio.mean);
+      text = fmt::format(
+          "The likely cause in {}: by the profile, each operation of {} spends {} time in {}.",
+          comparison.Name(), ArmInWords(analysis.plan, arm),
+          cell.verdict == Verdict::kSlower ? "more" : "less", ListOf(functions));
+    }
+  }
+  return text;
 }
 
 std::string OtherCauses(const Analysis& analysis) {
@@ -217,6 +272,7 @@ std::vector<std::string> AnswerFor(const Analysis& analysis) {
   } else {
     for (size_t arm = 1; arm < arms; ++arm) answer.push_back(AnswerForArm(analysis, arm));
   }
+  answer.push_back(ProfiledCause(analysis));
   answer.push_back(SufficientCache(analysis));
   answer.push_back(OtherCauses(analysis));
   answer.push_back(HowToResolve(analysis));

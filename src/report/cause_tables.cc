@@ -19,8 +19,6 @@ std::string ChangeInNanoseconds(double before, double after, bool changed) {
 Table DifferencesTable(const RunView& view) {
   constexpr size_t kBriefRows = 20;
   const Manifest& plan = view.analysis.plan;
-  std::map<std::string_view, std::string_view> labels;
-  for (size_t i = 0; i < plan.arms.size(); ++i) labels[plan.arms[i].name] = view.arms.labels[i];
   std::set<std::string_view> steps, conditions;
   for (const Comparison& comparison : view.analysis.comparisons) {
     steps.insert(comparison.step);
@@ -33,7 +31,7 @@ Table DifferencesTable(const RunView& view) {
   for (const Difference& difference : view.analysis.differences) {
     std::vector<std::string> arms;
     arms.reserve(difference.arms.size());
-    for (const std::string& arm : difference.arms) arms.emplace_back(labels[arm]);
+    for (const std::string& arm : difference.arms) arms.push_back(view.LabelOf(arm));
     // Arms that are named for their releases need no row to say so.
     if (difference.name == "release" &&
         difference.arms.front().find(difference.value.value_or("")) != std::string::npos)
@@ -60,7 +58,8 @@ Table FunctionsTable(const RunView& view) {
   Table table{"Functions whose cost changed most, in ns for each operation",
               {{"function", false}, {"self"}, {"change"}, {"inclusive"}, {"change"}}};
   for (const ProfileSummary& profile : view.analysis.profiles) {
-    const std::string group = CaseName(profile.step, profile.condition) + ", " + profile.arm;
+    const std::string group =
+        CaseName(profile.step, profile.condition) + ", " + view.LabelOf(profile.arm);
     for (const FunctionChange& change : profile.changes) {
       table.rows.push_back(
           {group,
@@ -83,19 +82,27 @@ Table ProfileTable(const RunView& view) {
   }
   std::vector<Column> columns = {{"instructions"}, {"cycles"}};
   for (const std::string& role : roles) columns.push_back({role});
-  return CellTable(
+  columns.push_back({"all threads"});
+  columns.push_back({"in the trials"});
+  Table table = CellTable(
       view, "Profiled cost of each operation, by thread", columns,
       [&](const Comparison&, const Cell& cell) {
         if (cell.profile == nullptr) return std::vector<Entry>();
-        std::vector<Entry> row = {{FormatFigure(Unit::kAmount, cell.profile->instructions_per_op)},
-                                  {FormatFigure(Unit::kAmount, cell.profile->cycles_per_op)}};
+        std::vector<Entry> row = {FigureEntry(Unit::kAmount, cell.profile->instructions_per_op),
+                                  FigureEntry(Unit::kAmount, cell.profile->cycles_per_op)};
         std::map<std::string, double> costs = CostByRole(*cell.profile);
+        double total = 0;
+        for (const auto& [role, cost] : costs) total += cost;
         for (const std::string& role : roles) {
           row.push_back(
-              {costs.contains(role) ? FormatFigure(Unit::kNanoseconds, costs[role]) : ""});
+              FigureEntry(Unit::kNanoseconds, costs.contains(role) ? costs[role] : Real()));
         }
+        row.push_back(FigureEntry(Unit::kNanoseconds, total));
+        row.push_back(FigureEntry(Unit::kNanoseconds, MeanOf(cell, Figure::kCpuNsPerOp)));
         return row;
       });
+  table.footnotes = {"The profile is one pass of its own. The last column is the trials' CPU/op."};
+  return table;
 }
 
 }  // namespace rocksbench

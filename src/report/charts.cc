@@ -41,14 +41,9 @@ Section ChartSection(std::string caption, std::vector<Chart> charts) {
   return {.caption = std::move(caption), .charts = std::move(charts)};
 }
 
-// A series for each arm, named so that a bare value such as "1" says what it is.
 Chart WithArms(const RunView& view, Chart chart) {
-  for (const std::string& label : view.arms.labels) {
-    const std::string& name = view.analysis.plan.arms[chart.series.size()].name;
-    const bool bare =
-        !view.arms.lettered && std::isalpha(static_cast<unsigned char>(label[0])) == 0;
-    chart.series.push_back({bare ? name : label, std::ssize(chart.series)});
-  }
+  for (const Arm& arm : view.analysis.plan.arms)
+    chart.series.push_back({view.LabelOf(arm.name), std::ssize(chart.series)});
   return chart;
 }
 
@@ -165,7 +160,7 @@ Section RatioCharts(const RunView& view) {
       charts.push_back(blank);
     }
     Chart& chart = charts.back();
-    chart.title = one_chart ? "Against " + analysis.plan.arms.front().name : comparison.Name();
+    chart.title = one_chart ? "Against " + blank.series.front().name : comparison.Name();
     if (one_chart) chart.categories.push_back(comparison.Name());
     for (size_t arm = 1; arm <= others; ++arm) {
       const Cell& cell = comparison.cells[arm];
@@ -264,6 +259,7 @@ Section PercentileCharts(const RunView& view) {
 }
 
 Section TimelineCharts(const RunView& view) {
+  bool unmeasured = false;
   std::vector<Chart> charts;
   for (const Comparison& comparison : view.analysis.comparisons) {
     for (const TimelineFigure& figure : kTimelineFigures) {
@@ -277,17 +273,21 @@ Section TimelineCharts(const RunView& view) {
         const Cell& cell = comparison.cells[arm];
         if (figure.needs_writes && cell.trials > 0 && OnlyReads(cell)) continue;
         const auto& points = chart.series[arm].points = TimelineOf(cell, figure);
+        unmeasured |= !std::ranges::all_of(points, &Point::measured);
         any |= std::ranges::any_of(points, [](const Point& point) { return point.y > 0; });
       }
       if (any) charts.push_back(std::move(chart));
     }
   }
-  return ChartSection(
-      "Each arm's trials, end to end. The shaded part before 0 is ageing. A solid line was "
-      "measured, and a dotted one was not. With throughput, a cross marks a write stall, and a "
-      "tick "
-      "on the axis a finished compaction.",
-      std::move(charts));
+  std::string caption =
+      "The trials that each arm recorded, end to end. With throughput, a cross marks a write "
+      "stall, and a tick on the axis a finished compaction.";
+  if (unmeasured) {
+    caption +=
+        " A solid line was measured, and a dotted one was not. Any shaded part before 0 is "
+        "ageing, in which writes bring the LSM tree to its steady state.";
+  }
+  return ChartSection(std::move(caption), std::move(charts));
 }
 
 Section LevelCharts(const RunView& view) {
@@ -319,26 +319,42 @@ Section LogCharts(const LogSummary& log) {
     for (const LevelFigures& level : family.levels) names.insert(level.level);
   }
   bytes.categories = time.categories = {names.begin(), names.end()};
-  for (const FamilySummary& family : log.column_families) {
-    bytes.series.push_back({family.column_family, std::ssize(bytes.series)});
-    time.series.push_back({family.column_family, std::ssize(time.series)});
-    for (const LevelFigures& level : family.levels) {
-      const double row = std::distance(names.begin(), names.find(level.level));
-      if (level.write_bytes > 0) bytes.series.back().points.push_back({row, level.write_bytes});
-      if (level.seconds > 0) time.series.back().points.push_back({row, *level.seconds * 1e9});
+  const auto add = [&](const std::string& name, std::span<const FamilySummary* const> families) {
+    Series written{name, std::ssize(bytes.series)}, spent = written;
+    for (size_t row = 0; row < names.size(); ++row) {
+      double level_bytes = 0, seconds = 0;
+      for (const FamilySummary* family : families) {
+        const auto level =
+            std::ranges::find(family->levels, bytes.categories[row], &LevelFigures::level);
+        if (level == family->levels.end()) continue;
+        level_bytes += level->write_bytes.value_or(0);
+        seconds += level->seconds.value_or(0);
+      }
+      if (level_bytes > 0) written.points.push_back({static_cast<double>(row), level_bytes});
+      if (seconds > 0) spent.points.push_back({static_cast<double>(row), seconds * 1e9});
     }
-  }
+    bytes.series.push_back(std::move(written));
+    time.series.push_back(std::move(spent));
+  };
+  const RankedFamilies ranked = RankFamilies(log);
+  for (const FamilySummary* family : ranked.leading) add(family->column_family, {&family, 1});
+  add(fmt::format("the other {}", ranked.others.size()), ranked.others);
   Chart activity{.kind = "timeline",
                  .title = "Output over time (× is a stall)",
-                 .x_label = "seconds since the first event",
+                 .x_label = "the LOG's clock",
                  .y_label = "bytes/s",
                  .unit = "bytes",
-                 .series = {{"written"}}};
+                 .series = {{"written by flushes and compactions"}},
+                 .clock_origin = log.activity_start};
+  for (const std::string& reopened : log.reopened) {
+    if (const Real seconds = SecondsOf(reopened))
+      activity.reopenings.push_back(*seconds - log.activity_start);
+  }
   for (const LogStretch& stretch : log.activity) {
     activity.series[0].points.push_back(
         {.x = stretch.end_seconds, .y = stretch.write_bytes_per_sec, .stall = stretch.stalled});
   }
-  return ChartSection("", {std::move(bytes), std::move(time), std::move(activity)});
+  return ChartSection("", {std::move(activity), std::move(bytes), std::move(time)});
 }
 
 }  // namespace rocksbench

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "analysis/profile_samples.h"
 #include "analysis/wording.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "report/charts.h"
 #include "report/findings.h"
+#include "report/flame_graph.h"
 #include "report/format.h"
+#include "report/glossary.h"
 #include "report/setting.h"
 #include "report/tables.h"
 
@@ -17,9 +20,13 @@ namespace {
 std::string TitleOf(const Manifest& plan) {
   if (!plan.title.empty()) return plan.title;
   if (plan.arms.size() < 2) return ListOf(plan.steps);
-  std::vector<std::string> others;
-  for (const Arm& arm : std::span(plan.arms).subspan(1)) others.push_back(arm.name);
-  return ListOf(others, 2) + " against " + plan.arms.front().name;
+  const ArmLabels arms = LabelArms(plan.arms);
+  if (arms.lettered)
+    return fmt::format("{} compared in {}", CountOf(plan.arms.size(), "arm"),
+                       ListOf(plan.steps, 2));
+  return fmt::format("{}{} against {}",
+                     arms.heading == ArmLabels().heading ? "" : arms.heading + ": ",
+                     ListOf({arms.labels.begin() + 1, arms.labels.end()}, 2), arms.labels.front());
 }
 
 Table MachineTable(const Analysis& analysis) {
@@ -38,25 +45,24 @@ Table MachineTable(const Analysis& analysis) {
   return table;
 }
 
-void AddFlameGraphs(const Analysis& analysis, Section& section) {
+void AddFlameGraphs(const RunView& view, Section& section) {
   constexpr size_t kMostBytes = 32 << 20;  // Beyond it, a page is too large to pass around.
   size_t bytes = 0;
   int64_t left_out = 0;
-  const auto add = [&](const std::string& title, const std::string& svg) {
-    if (svg.empty()) return;
-    if (bytes + svg.size() > kMostBytes) {
-      ++left_out;
-      return;
-    }
-    bytes += svg.size();
-    section.pictures.push_back({title, svg});
-  };
-  for (const Comparison& comparison : analysis.comparisons) {
+  for (const Comparison& comparison : view.analysis.comparisons) {
+    const Cell& first = comparison.cells.front();
     for (const Cell& cell : comparison.cells) {
-      if (cell.profile == nullptr) continue;
-      const std::string name = comparison.Name() + ", " + cell.arm;
-      add("Flame graph: " + name, cell.profile->flame_svg);
-      add("Difference from the baseline: " + name, cell.profile->differential_svg);
+      if (cell.profile == nullptr || !HasSamples(*cell.profile)) continue;
+      if (bytes > kMostBytes) {
+        ++left_out;
+        continue;
+      }
+      const Profile* baseline = &cell == &first ? nullptr : first.profile;
+      std::string title = comparison.Name() + ": " + view.LabelOf(cell.arm);
+      if (baseline != nullptr) title += " against " + view.LabelOf(first.arm);
+      section.pictures.push_back(
+          {title, FlameGraphElement(*cell.profile, baseline), baseline != nullptr});
+      bytes += section.pictures.back().svg.size();
     }
   }
   if (left_out > 0) {
@@ -88,7 +94,7 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
   writes.push_back(FigureTable(view, "wal"));
 
   Section profiles = section("Profiles", nullptr, {ProfileTable(view), FunctionsTable(view)});
-  AddFlameGraphs(analysis, profiles);
+  if (with_charts) AddFlameGraphs(view, profiles);
 
   return {section("Overview", RatioCharts, std::move(results)),
           section("Steady state", nullptr, {EvidenceTable(view)}),
@@ -114,7 +120,8 @@ Document Compose(const Findings& findings, bool with_charts) {
                     .answer = findings.answer,
                     .warnings = analysis.warnings,
                     .notes = analysis.notes,
-                    .command = ShellCommand(analysis.plan.command)};
+                    .command = CommandToRepeat(analysis.plan),
+                    .command_needs = NeededToRepeat(analysis.plan)};
   if (std::vector<std::string> words = analysis.plan.db_bench_command; !words.empty()) {
     if (words.front().starts_with('-')) words.insert(words.begin(), "db_bench");
     document.db_bench_command = ShellCommand(std::move(words));
@@ -124,7 +131,8 @@ Document Compose(const Findings& findings, bool with_charts) {
   for (const LogSummary& log : findings.logs) {
     Section section = with_charts ? LogCharts(log) : Section();
     const bool several = findings.logs.size() > 1 || findings.ComparesArms();
-    section.title = several ? log.file : "IO by level";
+    section.title = several ? log.file : "Stalls and compactions";
+    if (!findings.ComparesArms()) document.setting.push_back(WhatWasRead(log));
     section.tables = LogTables(log);
     for (Table& table : section.tables) {
       if (several) table.title += ": " + log.file;
@@ -142,6 +150,7 @@ Document Compose(const Findings& findings, bool with_charts) {
   std::erase_if(document.sections, [](const Section& section) {
     return section.tables.empty() && section.charts.empty() && section.pictures.empty();
   });
+  if (with_charts) ExplainTerms(document);
   return document;
 }
 

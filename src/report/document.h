@@ -5,7 +5,7 @@
 #include "base/fields.h"
 #include "records/warning.h"
 
-// A report for people, before it is given a format. Every string is plain text.
+// A report for people, before it is given a format. Every string but an svg is plain text.
 namespace rocksbench {
 
 enum class Tone { kPlain, kGood, kBad };
@@ -13,6 +13,8 @@ enum class Tone { kPlain, kGood, kBad };
 struct Entry {
   std::string text;
   Tone tone = Tone::kPlain;  // It only repeats what the text says.
+  Real number;               // What the text rounds, for copying.
+  std::string_view unit;     // The number's, where it has one.
 };
 
 struct Column {
@@ -25,14 +27,19 @@ struct Row {
   std::vector<Entry> entries;
 };
 
+struct Term {
+  std::string_view word, meaning;
+};
+
 // The first column names the rows.
 struct Table {
   std::string title;
   std::vector<Column> columns;
   std::vector<Row> rows;
   std::vector<std::string> footnotes;
-  size_t brief_rows = 60;  // What a terminal shows. With none, other formats fold the table away.
-  bool is_legend = false;  // Its two columns are labels and what they stand for.
+  size_t brief_rows = 60;   // What a terminal shows. With none, other formats fold the table away.
+  bool is_legend = false;   // Its two columns are labels and what they stand for.
+  std::vector<Term> terms;  // The words that it is the first to use. Only the HTML page shows them.
 };
 
 struct Point {
@@ -52,7 +59,7 @@ struct Series {
   ROCKSBENCH_FIELDS(name, style, dashed, points)
 };
 
-// assets/report.js draws these.
+// assets/charts.js draws these.
 struct Chart {
   std::string kind;  // "ratios", "lines", "timeline" or "bars"
   std::string title;
@@ -62,12 +69,16 @@ struct Chart {
   Real threshold;
   std::vector<std::string> categories;  // Empty when x is a number.
   std::vector<Series> series;
-  ROCKSBENCH_FIELDS(kind, title, x_label, y_label, unit, logarithmic, threshold, categories, series)
+  Real clock_origin;               // Where x is a time of day: its 0, in seconds since 1970.
+  std::vector<double> reopenings;  // Each x at which a database was opened again.
+  ROCKSBENCH_FIELDS(kind, title, x_label, y_label, unit, logarithmic, threshold, categories, series,
+                    clock_origin, reopenings)
 };
 
 struct Picture {
   std::string title;
-  std::string_view svg;
+  std::string svg;  // Markup, with its texts escaped.
+  bool compares = false;
 };
 
 // Only the HTML page shows a section's title, caption, charts and pictures.
@@ -88,6 +99,7 @@ struct Document {
   std::vector<std::string> notes;
   std::vector<Section> sections;
   std::string command;           // For a shell; empty when unknown.
+  std::string command_needs;     // A sentence, on what another machine must have. It may be empty.
   std::string db_bench_command;  // Empty unless one was pasted.
 };
 

@@ -68,7 +68,7 @@ std::vector<Entry> FigureEntries(const Cell& cell, const std::vector<Figure>& fi
   std::vector<Entry> entries;
   entries.reserve(figures.size());
   for (const Figure figure : figures) {
-    entries.push_back({FormatFigure(InfoOf(figure).unit, MeanOf(cell, figure))});
+    entries.push_back(FigureEntry(InfoOf(figure).unit, MeanOf(cell, figure)));
   }
   return entries;
 }
@@ -111,19 +111,19 @@ Table CountersTable(const RunView& view) {
   }
   std::vector<Column> columns = FigureColumns(figures);
   for (const std::string& name : counters) columns.push_back({name});
-  Table table = CellTable(
-      view, "Skipped entries, space and workload counters", columns,
-      [&](const Comparison&, const Cell& cell) {
-        if (cell.trials == 0) return std::vector<Entry>();
-        std::vector<Entry> row = FigureEntries(cell, figures);
-        const std::map<std::string, double> means = MeanCounters(cell);
-        for (const std::string& name : counters) {
-          const auto mean = means.find(name);
-          row.push_back(
-              {FormatFigure(UnitOfCounter(name), mean == means.end() ? Real() : mean->second)});
-        }
-        return row;
-      });
+  Table table =
+      CellTable(view, "Skipped entries, space and workload counters", columns,
+                [&](const Comparison&, const Cell& cell) {
+                  if (cell.trials == 0) return std::vector<Entry>();
+                  std::vector<Entry> row = FigureEntries(cell, figures);
+                  const std::map<std::string, double> means = MeanCounters(cell);
+                  for (const std::string& name : counters) {
+                    const auto mean = means.find(name);
+                    row.push_back(FigureEntry(UnitOfCounter(name),
+                                              mean == means.end() ? Real() : mean->second));
+                  }
+                  return row;
+                });
   if (!view.Wants("counters")) table.brief_rows = 0;
   return table;
 }

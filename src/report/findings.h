@@ -17,7 +17,7 @@ struct Findings {
   bool ComparesArms() const { return analysis.plan.arms.size() > 1; }
 };
 
-// compose.cc. The document points into the run's profiles.
+// compose.cc
 Document Compose(const Findings& findings, bool with_charts);
 
 // data.cc

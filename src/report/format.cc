@@ -15,7 +15,7 @@ std::string FormatFigure(Unit unit, Real value) {
     case Unit::kAmount:
       return *value > 0 && *value < 0.1 ? fmt::format("{:.2g}", *value) : FormatAmount(*value);
     case Unit::kCount:
-      return fmt::format("{:.0f}", *value);
+      return *value > 0 && *value <= 0.5 ? "<1" : fmt::format("{:.0f}", *value);
     case Unit::kBytes:
       return FormatBytes(*value);
     case Unit::kNanoseconds:
@@ -29,6 +29,14 @@ std::string FormatFigure(Unit unit, Real value) {
       return fmt::format("{:.2f}", *value);
   }
   return "";
+}
+
+Entry FigureEntry(Unit unit, Real value) {
+  const std::string_view name = unit == Unit::kBytes         ? "bytes"
+                                : unit == Unit::kNanoseconds ? "ns"
+                                : unit == Unit::kSeconds     ? "s"
+                                                             : "";
+  return {.text = FormatFigure(unit, value), .number = value, .unit = name};
 }
 
 std::string FormatRatio(double ratio) { return fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1); }

@@ -8,6 +8,9 @@ namespace rocksbench {
 // With its unit; empty when it was not measured.
 std::string FormatFigure(Unit unit, Real value);
 
+// The same for a table, with the number itself.
+Entry FigureEntry(Unit unit, Real value);
+
 // "1.021", and fewer decimals for a large one.
 std::string FormatRatio(double ratio);
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
 #include <mustache.hpp>
@@ -7,12 +8,11 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "report/assets.h"
 #include "report/document.h"
 #include "report/format.h"
 
 namespace rocksbench {
-
-const std::map<std::string_view, std::string_view>& ReportAssets();
 
 namespace {
 
@@ -45,7 +45,11 @@ data TableData(const Table& table, bool alone) {
       std::string style = table.columns[i].numeric ? "number" : "words";
       if (entry.text.size() > kNeverWrapped) style += " long";
       if (entry.tone != Tone::kPlain) style += entry.tone == Tone::kGood ? " good" : " bad";
-      entries.push_back(Fields{{"text", Printable(entry.text)}, {"style", style}});
+      entries.push_back(Fields{
+          {"text", Printable(entry.text)},
+          {"style", style},
+          {"number", entry.number ? data(fmt::format("{:.10g}", *entry.number)) : data(false)},
+          {"unit", std::string(entry.unit)}});
     }
     const bool opens_group = !row.group.empty() && row.group != group;
     rows.push_back(Fields{{"group", opens_group ? data(Printable(row.group)) : data(false)},
@@ -57,23 +61,30 @@ data TableData(const Table& table, bool alone) {
     footnotes.push_back(fmt::format("The first {} of {} rows. The CSV and JSON reports have all.",
                                     kMostRows, table.rows.size()));
   }
-  return Fields{{"title", Printable(table.title)},
-                {"open", alone || table.brief_rows > 0},
-                {"span", std::to_string(table.columns.size())},
-                {"columns", ListData(table.columns,
-                                     [](const Column& column) {
-                                       return Fields{
-                                           {"text", Printable(column.heading)},
+  return Fields{
+      {"title", Printable(table.title)},
+      {"open", alone || table.brief_rows > 0},
+      {"span", std::to_string(table.columns.size())},
+      {"columns", ListData(table.columns,
+                           [](const Column& column) {
+                             return Fields{{"text", Printable(column.heading)},
                                            {"style", column.numeric ? "number" : "words"}};
-                                     })},
-                {"rows", std::move(rows)},
-                {"footnotes", TextsData(footnotes)}};
+                           })},
+      {"rows", std::move(rows)},
+      {"footnotes", TextsData(footnotes)},
+      {"has_terms", !table.terms.empty()},
+      {"terms", ListData(table.terms, [](const Term& term) {
+         return Fields{{"word", std::string(term.word)}, {"meaning", std::string(term.meaning)}};
+       })}};
 }
 
-data SectionData(const Section& section) {
+data SectionData(const Section& section, int number) {
+  const auto shown_first = std::ranges::find(section.pictures, true, &Picture::compares);
   const bool one_table = section.charts.empty() && section.tables.size() == 1;
   return Fields{
       {"title", Printable(section.title)},
+      {"id", fmt::format("part{}", number)},
+      {"has_pictures", !section.pictures.empty()},
       {"caption", OptionalText(section.caption)},
       {"charts", ListData(section.charts,
                           [](const Chart& chart) {
@@ -81,12 +92,12 @@ data SectionData(const Section& section) {
                           })},
       {"tables",
        ListData(section.tables, [&](const Table& table) { return TableData(table, one_table); })},
-      {"pictures", ListData(section.pictures, [](const Picture& picture) {
-         return Fields{{"title", Printable(picture.title)}, {"svg", std::string(picture.svg)}};
+      {"pictures", ListData(section.pictures, [&](const Picture& picture) {
+         return Fields{{"title", Printable(picture.title)},
+                       {"svg", picture.svg},
+                       {"selected", &picture == std::to_address(shown_first)}};
        })}};
 }
-
-std::string Asset(std::string_view name) { return std::string(ReportAssets().at(name)); }
 
 }  // namespace
 
@@ -94,6 +105,7 @@ std::string AsHtml(const Document& document) {
   // The packaged library points at a source map, which a browser's tools would try to fetch.
   std::string library = Asset("chart.min.js");
   boost::replace_all(library, "//# sourceMappingURL=", "// ");
+  int sections = 0;
   const data page =
       Fields{{"title", Printable(document.title)},
              {"caveat", OptionalText(document.caveat)},
@@ -105,11 +117,14 @@ std::string AsHtml(const Document& document) {
                                                    {"remedy", Printable(warning.remedy)}};
                                    })},
              {"notes", TextsData(document.notes)},
-             {"sections", ListData(document.sections, SectionData)},
+             {"sections",
+              ListData(document.sections,
+                       [&](const Section& section) { return SectionData(section, ++sections); })},
              {"command", OptionalText(document.command)},
+             {"command_needs", OptionalText(document.command_needs)},
              {"css", Asset("report.css")},
              {"library", library},
-             {"script", Asset("report.js")}};
+             {"script", Asset("charts.js") + Asset("flame.js") + Asset("report.js")}};
   kainjow::mustache::mustache page_template(Asset("report.mustache"));
   std::string html = page_template.render(page);
   if (!page_template.is_valid()) throw RunError("bad template: {}", page_template.error_message());

@@ -34,29 +34,37 @@ Table EmptyLevelTable(std::string title) {
            {"codec", false}}};
 }
 
+constexpr std::string_view kBelowADumpsDigits = "<0.05 GiB";
+
+Entry ExactBytes(Real bytes) { return FigureEntry(Unit::kBytes, bytes); }
+
 // With no more digits than a stats dump has.
-std::string DumpedBytes(Real bytes) {
-  if (!bytes) return "";
-  return bytes == 0 ? "<0.05 GiB" : fmt::format("{:.1f} GiB", *bytes / 0x1p30);
+Entry DumpedBytes(Real bytes) {
+  Entry entry = ExactBytes(bytes);
+  if (bytes)
+    entry.text =
+        bytes == 0 ? std::string(kBelowADumpsDigits) : fmt::format("{:.1f} GiB", *bytes / 0x1p30);
+  return entry;
 }
 
-std::string ExactBytes(Real bytes) { return FormatFigure(Unit::kBytes, bytes); }
+// Most levels have none, and a dump cannot tell none from a little.
+Entry DumpedMoves(Real bytes) { return DumpedBytes(bytes > 0 ? bytes : Real()); }
 
-using BytesText = std::string (*)(Real);
+using BytesText = Entry (*)(Real);
 
 Row LevelRow(std::string group, const LevelFigures& level, BytesText job_bytes = ExactBytes,
              BytesText moved_bytes = ExactBytes) {
   using enum Unit;
   return {std::move(group),
           {{level.level},
-           {FormatFigure(kAmount, level.files)},
-           {ExactBytes(level.size_bytes)},
-           {job_bytes(level.read_bytes)},
-           {job_bytes(level.write_bytes)},
-           {moved_bytes(level.moved_bytes)},
-           {FormatFigure(kAmount, level.jobs)},
-           {FormatFigure(kSeconds, level.seconds)},
-           {FormatFigure(kSeconds, level.cpu_seconds)},
+           FigureEntry(kCount, level.files),
+           ExactBytes(level.size_bytes),
+           job_bytes(level.read_bytes),
+           job_bytes(level.write_bytes),
+           moved_bytes(level.moved_bytes),
+           FigureEntry(kCount, level.jobs),
+           FigureEntry(kSeconds, level.seconds),
+           FigureEntry(kSeconds, level.cpu_seconds),
            {CodecsOf(level)}}};
 }
 
@@ -81,11 +89,30 @@ Table LevelsAcross(const RunView& view, const LevelsByCell& levels, std::string 
     for (const LevelFigures& level : own->second) {
       if (!(read(level) > 0)) continue;
       row.resize(names.size());
-      row[std::distance(names.begin(), names.find(level.level))] = {
-          FormatFigure(unit, read(level))};
+      row[std::distance(names.begin(), names.find(level.level))] = FigureEntry(unit, read(level));
     }
     return row;
   });
+}
+
+Table LogLevelTable(std::string title, const LogSummary& log,
+                    const std::vector<const FamilySummary*>& families) {
+  Table table = EmptyLevelTable(std::move(title));
+  for (const FamilySummary* family : families) {
+    const std::string& name = family->column_family;
+    for (const LevelFigures& level : family->levels) {
+      table.rows.push_back(LevelRow(name.empty() ? "" : "column family " + name, level,
+                                    log.source == "jobs" ? ExactBytes : DumpedBytes, DumpedMoves));
+    }
+  }
+  for (size_t column = 0; column < table.columns.size(); ++column) {
+    const auto says_nothing = [&](const Row& row) {
+      return row.entries[column].text.empty() || row.entries[column].text == kBelowADumpsDigits;
+    };
+    if (!std::ranges::all_of(table.rows, says_nothing)) continue;
+    for (Row& row : table.rows) row.entries[column] = {};
+  }
+  return table;
 }
 
 }  // namespace
@@ -104,7 +131,7 @@ std::vector<Table> LevelTables(const RunView& view) {
     }
     for (const Cell& cell : comparison.cells) {
       std::string group = comparison.Name();
-      if (comparison.cells.size() > 1) group += ", " + cell.arm;
+      if (comparison.cells.size() > 1) group += ", " + view.LabelOf(cell.arm);
       for (const LevelFigures& level : levels[&cell] = MeanLevels(cell)) {
         whole.rows.push_back(LevelRow(group, level));
       }
@@ -125,30 +152,34 @@ std::vector<Table> LevelTables(const RunView& view) {
 }
 
 std::vector<Table> LogTables(const LogSummary& log) {
-  Table levels = EmptyLevelTable("Compaction IO by level");
-  for (const FamilySummary& family : log.column_families) {
-    for (const LevelFigures& level : family.levels) {
-      levels.rows.push_back(
-          LevelRow(family.column_family.empty() ? "" : "column family " + family.column_family,
-                   level, log.source == "jobs" ? ExactBytes : DumpedBytes, DumpedBytes));
-    }
-  }
+  const RankedFamilies families = RankFamilies(log);
+  Table levels = LogLevelTable("Compaction IO by level", log, families.leading);
+  Table others = LogLevelTable("Compaction IO of the other column families", log, families.others);
+  others.brief_rows = 0;
   if (log.source) {
     levels.footnotes = {log.source == "jobs" ? "Summed from the flush and compaction events."
                         : log.source == "tables"
                             ? "From the last stats dump, which counts from the database's opening."
                             : "From events or from the last stats dump, for each opening."};
   }
-  Table stalls{"Stalls", {{"cause", false}, {"column family", false}, {"stalls"}}};
-  std::set<std::string> remedies = {""};
+  if (!families.others.empty()) {
+    levels.footnotes.push_back(fmt::format("These are the busiest {} of {} column families.",
+                                           families.leading.size(), log.column_families.size()));
+  }
+  constexpr size_t kMostCauses = 8, kMostRemedies = 3;
+  Table stalls{.title = "Stalls",
+               .columns = {{"cause", false}, {"column family", false}, {"stalls"}},
+               .brief_rows = kMostCauses};
+  std::set<std::string> explained;
   for (const StallCause& cause : log.stall_causes) {
     stalls.rows.push_back(
         {"", {{cause.cause}, {cause.column_family.value_or("")}, {std::to_string(cause.stalls)}}});
     // The answer has the first.
-    if (remedies.insert(cause.remedy).second && stalls.rows.size() > 1)
+    if (explained.insert(cause.cause).second && !cause.remedy.empty() && stalls.rows.size() > 1 &&
+        stalls.footnotes.size() < kMostRemedies)
       stalls.footnotes.push_back(cause.cause + ": " + cause.remedy);
   }
-  return {std::move(levels), std::move(stalls)};
+  return {std::move(stalls), std::move(levels), std::move(others)};
 }
 
 }  // namespace rocksbench

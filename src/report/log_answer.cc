@@ -8,16 +8,16 @@
 namespace rocksbench {
 namespace {
 
-std::string StallTimeInWords(const LogSummary& log) {
+std::string StallTimeInWords(const LogSummary& log, const std::string& subject) {
   int64_t stalls = 0;
   for (const StallCause& cause : log.stall_causes) stalls += cause.stalls;
   if (!(log.stall_seconds > 0)) {
-    std::string count = "Writes stalled " + CountOf(stalls, "time") + ".";
+    std::string count = subject + " stalled " + CountOf(stalls, "time") + ".";
     if (log.stalls_after_dump < stalls) return count;
     return count + " No stats dump follows to say for how long; lower stats_dump_period_sec.";
   }
   constexpr double kLittleLeft = 0.05;
-  const std::string time = "Writes stalled for " + FormatSeconds(*log.stall_seconds);
+  const std::string time = subject + " stalled for " + FormatSeconds(*log.stall_seconds);
   const Real share = Divide(log.stall_seconds, log.uptime_seconds);
   if (!share || *share > 1) return time + ", by the stats dumps.";
   std::string text =
@@ -31,14 +31,26 @@ std::string StallTimeInWords(const LogSummary& log) {
   return text;
 }
 
+std::string CauseInWords(const std::string& cause) {
+  constexpr std::pair<const char*, const char*> kCauses[] = {
+      {"l0-file-count", "L0 had too many files"},
+      {"pending-compaction", "too much compaction was due"},
+      {"memtable-limit", "too many memtables waited to be flushed"},
+      {"write-buffer-manager", "the memtables outgrew their shared limit"}};
+  for (const auto& [part, words] : kCauses) {
+    if (cause.find(part) != std::string::npos) return fmt::format("because {} ({})", words, cause);
+  }
+  return "for " + cause;
+}
+
 std::string StallsInWords(const LogSummary& log) {
-  if (log.stall_causes.empty() && !(log.stall_seconds > 0)) return "";
-  std::string text = StallTimeInWords(log);
-  if (log.stall_causes.empty()) return text;
+  if (log.stall_causes.empty()) return log.stall_seconds > 0 ? StallTimeInWords(log, "Writes") : "";
   const StallCause& first = log.stall_causes.front();
-  text += " The commonest cause is " + first.cause;
-  if (first.column_family && log.column_families.size() > 1) text += " in " + *first.column_family;
-  return text + (first.remedy.empty() ? "." : ". " + first.remedy);
+  std::string text = "Writes stalled, most often " + CauseInWords(first.cause);
+  if (first.column_family && log.column_families.size() > 1)
+    text += " in the column family " + *first.column_family;
+  text += ". " + StallTimeInWords(log, "They");
+  return first.remedy.empty() ? text : text + " " + first.remedy;
 }
 
 std::string WritesInWords(const LogSummary& log) {

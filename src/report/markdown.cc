@@ -98,7 +98,10 @@ std::string MarkdownClosing(const Document& document) {
   if (!document.notes.empty()) out += "\n### Notes\n\n";
   for (const std::string& note : document.notes) out += "- " + MarkdownParagraph(note) + "\n";
   for (const std::string& line : document.setting) out += "\n" + MarkdownParagraph(line) + "\n";
-  return out + MarkdownCommand(document.command);
+  out += MarkdownCommand(document.command);
+  if (!document.command_needs.empty())
+    out += "\n" + MarkdownParagraph(document.command_needs) + "\n";
+  return out;
 }
 
 // The command, the answer and the first table. The closing is folded away.

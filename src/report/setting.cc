@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/wording.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "report/format.h"
 
@@ -103,6 +104,57 @@ std::string WhatWasRun(const Analysis& analysis) {
   add("a block cache of ", RangeOfFigure(analysis, Unit::kBytes, Figure::kCacheCapacityBytes), "");
   if (!analysis.comparisons.empty()) parts.push_back(RegimeInWords(analysis));
   return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string WhatWasRead(const LogSummary& log) {
+  const auto to_the_second = [](std::string time) {
+    std::ranges::replace(time, 'T', ' ');
+    return time.substr(0, time.find('.'));
+  };
+  std::string text = "Read from " + log.file;
+  if (log.files != std::vector{log.file} && !log.files.empty()) {
+    std::vector<std::string> names;
+    names.reserve(log.files.size());
+    for (const std::string& file : log.files) names.push_back(file.substr(file.rfind('/') + 1));
+    text += " (" + ListOf(names) + ")";
+  }
+  if (log.first_time) {
+    text += fmt::format(", which runs from {} to {}", to_the_second(*log.first_time),
+                        to_the_second(*log.last_time));
+  }
+  std::vector<std::string> times;
+  std::ranges::transform(log.reopened, std::back_inserter(times), to_the_second);
+  return times.empty() ? text + "."
+                       : text + ". The database was reopened at " + ListOf(times) + ".";
+}
+
+std::string CommandToRepeat(const Manifest& plan) {
+  std::vector<std::string> words;
+  bool pasted = false;
+  for (size_t i = 0; i < plan.command.size(); ++i) {
+    const std::string& word = plan.command[i];
+    const std::string option = word.substr(0, word.find('='));
+    pasted |= word == "--";
+    if (pasted || (option != "--out" && option != "--db-dir")) {
+      words.push_back(word);
+    } else if (option == word) {
+      ++i;
+    }
+  }
+  return ShellCommand(std::move(words));
+}
+
+std::string NeededToRepeat(const Manifest& plan) {
+  std::vector<std::string> needs;
+  for (size_t i = 0; i < plan.command.size() && plan.command[i] != "--"; ++i) {
+    const std::string& word = plan.command[i];
+    if (word.ends_with(".toml")) AddOnce(needs, "the study file");
+    if (word.starts_with("--from-db")) AddOnce(needs, "a copy of the database");
+    if (word.starts_with("--db-bench")) AddOnce(needs, "the db_bench programs");
+    if (word.starts_with("--release"))
+      AddOnce(needs, "the releases, which `rocksbench releases add` installs");
+  }
+  return needs.empty() ? "" : "Another machine first needs " + ListOf(needs) + ".";
 }
 
 std::string AssertionsCaveat(const Analysis& analysis) {

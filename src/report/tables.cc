@@ -8,6 +8,12 @@ bool RunView::Wants(std::string_view table) const {
   return std::ranges::count(analysis.plan.tables, table) > 0;
 }
 
+std::string RunView::LabelOf(std::string_view arm) const {
+  const std::vector<Arm>& all = analysis.plan.arms;
+  const std::string& label = arms.labels.at(std::ranges::find(all, arm, &Arm::name) - all.begin());
+  return std::isalpha(static_cast<unsigned char>(label[0])) != 0 ? label : std::string(arm);
+}
+
 Table CellTable(const RunView& view, std::string title, const std::vector<Column>& columns,
                 const CellEntries& entries) {
   const bool one_arm = view.arms.labels.size() == 1;

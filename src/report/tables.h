@@ -14,6 +14,9 @@ struct RunView {
   const Analysis& analysis;
   ArmLabels arms;
 
+  // For the arm of this name. A bare value, such as "1", would not say what it is.
+  std::string LabelOf(std::string_view arm) const;
+
   // Whether the study asks for this table by name.
   bool Wants(std::string_view table) const;
 };

@@ -121,7 +121,7 @@ Table ResultsTable(const RunView& view) {
   Table table = CellTable(view, "Results", columns, [&](const Comparison& all, const Cell& cell) {
     if (cell.measurements.empty()) return std::vector<Entry>();
     std::vector<Entry> row(4);
-    row[0].text = FormatFigure(judged.unit, MeanOf(cell, judged.figure));
+    row[0] = FigureEntry(judged.unit, MeanOf(cell, judged.figure));
     row[3].text = WhyNoVerdict(cell);
     if (one_arm) {
       row[1].text = std::to_string(cell.trials);
@@ -129,7 +129,8 @@ Table ResultsTable(const RunView& view) {
         row[2].text = fmt::format("±{:.1f}%", *share * 100);
       }
     } else if (cell.verdict) {
-      if (cell.ratio && cell.verdict != Verdict::kBaseline) row[1].text = FormatRatio(*cell.ratio);
+      if (cell.ratio && cell.verdict != Verdict::kBaseline)
+        row[1] = {.text = FormatRatio(*cell.ratio), .number = cell.ratio};
       row[2].text = IntervalText(cell);
       row[3] = {fmt::format("{}{}", VerdictText(*cell.verdict, metric),
                             marked_arms.contains(cell.arm) ? "*" : ""),
@@ -138,7 +139,7 @@ Table ResultsTable(const RunView& view) {
     for (const Figure figure : others) {
       // A write amplification of 0 says only that the memtable never filled.
       const Real mean = MeanOf(cell, figure);
-      row.push_back({mean > 0 ? FormatFigure(InfoOf(figure).unit, mean) : ""});
+      row.push_back(FigureEntry(InfoOf(figure).unit, mean > 0 ? mean : Real()));
     }
     if (!headings.contains(all.Name())) headings[all.Name()] = HowItRan(all);
     return row;
@@ -177,12 +178,12 @@ Table RelativeTable(const RunView& view, bool with_schedules) {
       if (!cell.ratio) {
         row.push_back({WhyNoVerdict(cell)});
       } else if (cell.verdict == Verdict::kBaseline) {
-        row.push_back({FormatFigure(judged.unit, cell.value)});
+        row.push_back(FigureEntry(judged.unit, cell.value));
       } else {
         const auto mark = marks.find(*cell.verdict);
         row.push_back(
             {fmt::format("{:.2f}{}", *cell.ratio, mark == marks.end() ? " " : mark->second),
-             ToneOf(cell)});
+             ToneOf(cell), cell.ratio});
       }
     }
     if (with_schedules) steps_by_way[HowItRan(comparison)].push_back(comparison.Name());
@@ -213,10 +214,10 @@ Table EvidenceTable(const RunView& view) {
                           [](const Comparison&, const Cell& cell) -> std::vector<Entry> {
                             if (!cell.evidence) return {};
                             const SteadyEvidence& evidence = *cell.evidence;
-                            return {{FormatFigure(Unit::kFactor, evidence.turnovers)},
-                                    {FormatFigure(Unit::kCount, evidence.flushes)},
-                                    {FormatFigure(Unit::kCount, evidence.compactions)},
-                                    {FormatFigure(Unit::kCount, evidence.cycles)},
+                            return {FigureEntry(Unit::kFactor, evidence.turnovers),
+                                    FigureEntry(Unit::kCount, evidence.flushes),
+                                    FigureEntry(Unit::kCount, evidence.compactions),
+                                    FigureEntry(Unit::kCount, evidence.cycles),
                                     evidence.reached ? Entry{"yes"} : Entry{"no", Tone::kBad},
                                     {ListOf(evidence.trending)}};
                           });

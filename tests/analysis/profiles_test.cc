@@ -3,6 +3,7 @@
 #include <random>
 
 #include "analysis/analysis.h"
+#include "analysis/call_tree.h"
 #include "runs.h"
 #include "support/properties.h"
 
@@ -32,6 +33,30 @@ TEST(Profiles, FindsASharedFunctionsChangeUnderItsNewCaller) {
   EXPECT_EQ(changes[1].function, "Lookup under ReadFilter");
   EXPECT_EQ(changes[1].baseline_inclusive_ns, 0);
   EXPECT_EQ(changes[1].inclusive_ns, 150);
+}
+
+TEST(CallTree, MarksACauseAndItsCallersThoughTheirOwnTimeFell) {
+  const Profile before =
+      ProfileOf("a", {{"r;Get", 120}, {"r;Get;Seek", 9000}, {"r;Get;Filter", 100}});
+  const Profile after =
+      ProfileOf("b", {{"r;Get", 100}, {"r;Get;Seek", 9050}, {"r;Get;Filter", 500}});
+  const CallNode get = CallTree(after, &before).callees.at(0).callees.at(0);
+  EXPECT_EQ(get.change_ns, 430);
+  EXPECT_EQ(get.callees.at(0).function, ChangedFunctions(before, after).at(0).function);
+  EXPECT_EQ(get.callees.at(0).change_ns, 400);
+  EXPECT_EQ(get.callees.at(1).change_ns, 0);
+  EXPECT_EQ(CallTree(after, nullptr).change_ns, 0);
+}
+
+TEST(CallTree, MarksAListedFunctionOnEachOfItsSmallPaths) {
+  std::map<std::string, int64_t> before = {{"r;Rest", 9000}}, after = before;
+  for (int i = 0; i < 30; ++i) {
+    before["r;Caller" + std::to_string(i) + ";Hash"] = 10;
+    after["r;Caller" + std::to_string(i) + ";Hash"] = 19;
+  }
+  const Profile baseline = ProfileOf("a", before), arm = ProfileOf("b", after);
+  EXPECT_EQ(ChangedFunctions(baseline, arm).at(0).function, "Hash");
+  EXPECT_EQ(CallTree(arm, &baseline).callees.at(0).callees.at(0).callees.at(0).change_ns, 9);
 }
 
 TEST(Profiles, RecursionCountsOnce) {

@@ -197,6 +197,7 @@ TEST_F(ReportCommand, ALogThatRolledIsOneWhetherNamedByItsFilesOrItsFolder) {
   Json by_files = AsJson({dir_ / "db/LOG", dir_ / "db/LOG.old.5"})["logs"];
   by_files[0]["file"] = dir_ / "db";
   EXPECT_EQ(by_files, AsJson({dir_ / "db"})["logs"]);
+  EXPECT_THAT(Report({dir_ / "db"}).out, testing::ContainsRegex("LOG.old.5[ \n]and[ \n]LOG"));
   EXPECT_EQ(AsJson({dir_ / "db/LOG"})["logs"][0]["column_families"].size(), 1);
 }
 
@@ -219,8 +220,11 @@ TEST_F(ReportCommand, ExplainsARealLogsStallsFirstAndThenItsReads) {
 }
 
 TEST_F(ReportCommand, ShowsADumpsBytesWithNoMoreDigitsThanItHas) {
-  WriteFile(dir_ / "dump", "Level Files Read(GB) Write(GB)\n L0 1/0 0.0 0.1\n Sum 1/0 0.0 0.1\n");
+  WriteFile(dir_ / "dump",
+            "Level Files Read(GB) Write(GB)\n L0 1/0 0.0 0.1\n L1 1/0 0.2 0.2\n Sum 1/0 0.0 0.1\n");
   EXPECT_THAT(Report({dir_ / "dump"}).out, testing::ContainsRegex("L0 +1 +<0.05 GiB +0.1 GiB"));
+  WriteFile(dir_ / "dump", "Level Files Read(GB) Write(GB)\n L0 1/0 0.0 0.1\n Sum 1/0 0.0 0.1\n");
+  EXPECT_THAT(Report({dir_ / "dump"}).out, Not(HasSubstr("<0.05 GiB")));
 }
 
 TEST_F(ReportCommand, ExplainsASample) {

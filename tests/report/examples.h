@@ -4,6 +4,7 @@
 #include <random>
 
 #include "../analysis/runs.h"
+#include "records/parsed.h"
 #include "results/profile_files.h"
 #include "support/support.h"
 
@@ -131,13 +132,36 @@ inline RunData SteadyRun() {
   return run;
 }
 
+// An hour with 20 column families, of which the last two do nearly all the work. The last stalls
+// every ten minutes, and the database is reopened halfway.
+inline ParsedDocument StallingLog() {
+  ParsedDocument log{.kind = "log", .file = "/srv/some/long/path/db/LOG"};
+  for (int minute = 0; minute < 60; ++minute) {
+    const std::string time =
+        "2024-01-05T10:" + std::to_string(100 + minute).substr(1) + ":00.000000";
+    const int64_t session = minute < 30 ? 1 : 2;
+    for (int family = 0; family < 20; ++family) {
+      log.jobs.push_back({.time = time,
+                          .session = session,
+                          .kind = "flush",
+                          .column_family = "family_" + std::to_string(family),
+                          .seconds = 20,
+                          .write_bytes = family < 18 ? 1 << 10 : 1 << 26});
+    }
+    if (minute % 10 != 5) continue;
+    log.stalls.push_back({.time = time,
+                          .session = session,
+                          .column_family = "family_19",
+                          .cause = "l0-file-count-limit-stops"});
+  }
+  return log;
+}
+
 inline void AddProfiles(RunData& run, const std::string& function) {
   for (const size_t arm : {0, 1}) {
     run.profiles.push_back(
         ProfileOf(run.manifest.arms[arm].name,
                   {{"reader;Get", 2000}, {"reader;Get;" + function, 500 + 700 * arm}}));
-    run.profiles.back().flame_svg =
-        R"(<svg version="1.1" width="1200" height="60" viewBox="0 0 1200 60"><text y="20">Get</text></svg>)";
   }
 }
 

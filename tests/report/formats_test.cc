@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "examples.h"
+#include "logs/parsed_files.h"
 #include "report/charts.h"
+#include "report/flame_graph.h"
 #include "report/report.h"
 #include "support/properties.h"
 
@@ -253,6 +255,55 @@ TEST(EveryFormat, ListsTheChangedFunctions) {
     EXPECT_TRUE(output.find("LRUCacheShard::Lookup") != std::string::npos) << format;
     EXPECT_TRUE(output.find(format == "json" ? "1200" : "+700") != std::string::npos) << format;
   }
+}
+
+TEST(Answer, NamesTheCauseThatAProfileShows) {
+  RunData run = PairOf({100, 100}, {80, 80});
+  AddProfiles(run, "Lookup");
+  EXPECT_THAT(Json::parse(Output(run, "json"))["answer"].at(1).get<std::string>(),
+              HasSubstr("b spends more time in Lookup (+700 ns)"));
+  RunData faster = PairOf({100, 100}, {120, 120});
+  AddProfiles(faster, "Lookup");
+  EXPECT_THAT(Output(faster), Not(HasSubstr("likely cause")));
+}
+
+TEST(Answer, CarriesEachInterval) {
+  EXPECT_THAT(AnswerOf(SmallRun()),
+              ContainsRegex("%; 95% interval \\+[0-9.]+% to \\+[0-9.]+%\\) and "
+                            "[a-z]+ \\(\\+[0-9.]+%; \\+[0-9.]+% to "));
+}
+
+TEST(FlameGraph, IsRedForMoreBlueForLessAndGreyForNoise) {
+  const Profile baseline = ProfileOf("a", {{"r;Up", 500}, {"r;Down", 900}, {"r;Still", 3000}});
+  const Profile arm = ProfileOf("<b>", {{"r;Up", 1500}, {"r;Down", 300}, {"r;Still", 3050}});
+  const std::string svg = FlameGraphFile(arm, &baseline);
+  for (const char* frame : {"hsl\\(8,[^<]*<[^<]*>Up<", "hsl\\(212,[^<]*<[^<]*>Down<",
+                            "#d9d9d9[^<]*<[^<]*>Still<", "&lt;b&gt; against a", "Costs less"}) {
+    EXPECT_THAT(svg, ContainsRegex(frame));
+  }
+}
+
+TEST(Text, LeadsALogWithItsCauseItsTimesAndItsBusiestFamilies) {
+  const std::vector files = {StallingLog()};
+  const RunData run = RunFromParsed(files);
+  const std::string text = Output(run, "markdown", {.files = files});
+  EXPECT_THAT(text, testing::StartsWith("## Report on db/LOG\n\nWrites stalled, most often because "
+                                        "L0 had too many files"));
+  EXPECT_THAT(text, HasSubstr("from 2024-01-05 10:00:00 to 2024-01-05 10:59:00. The database was "
+                              "reopened at 2024-01-05 10:30:00."));
+  EXPECT_THAT(Output(run, "text", {.files = files}),
+              testing::AllOf(HasSubstr("family_18"), Not(HasSubstr("family_17")),
+                             HasSubstr("the busiest 2 of 20")));
+  EXPECT_THAT(text, HasSubstr("family_17"));
+}
+
+TEST(Markdown, RepeatsTheRunWithoutThisMachinesFolders) {
+  RunData run = PairOf({1}, {1});
+  run.manifest.command = {"rocksbench",      "run",      "my.toml", "--out", "/home/me/x",
+                          "--db-dir=/mnt/a", "--trials", "3"};
+  EXPECT_THAT(Output(run, "markdown"),
+              testing::EndsWith("    rocksbench run my.toml --trials 3\n\nAnother machine first "
+                                "needs the study file.\n"));
 }
 
 TEST(Text, SaysSoWhenNoFunctionChanged) {

@@ -51,7 +51,7 @@ TEST(Format1, AFlameGraphReachesThePage) {
   const Ran ran =
       Execute({Program("rocksbench"), "report", Stored("finished"), "--format", "html"});
   EXPECT_EQ(ran.status, 0) << ran.err;
-  EXPECT_THAT(ran.out, HasSubstr("func_g"));
+  EXPECT_THAT(ran.out, HasSubstr(R"(<svg class="frame")"));
 }
 
 TEST(Format1, EveryKeyOfAStudyKeepsItsMeaning) {

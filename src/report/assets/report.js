@@ -1,252 +1,75 @@
-// Draws the charts that document.h describes, and opens flame graphs on demand.
+// The page's controls: the picker of flame graphs, and the tools of each table.
 'use strict';
 
-const UNITS = {
-  amount: [[1, ''], [1e3, 'k'], [1e6, 'M'], [1e9, 'G']],
-  bytes: [[1, ' B'], [2 ** 10, ' KiB'], [2 ** 20, ' MiB'], [2 ** 30, ' GiB'], [2 ** 40, ' TiB']],
-  nanoseconds: [[1, ' ns'], [1e3, ' µs'], [1e6, ' ms'], [1e9, ' s']],
-  factor: [[1, '']],
-  count: [[1, '']],
-  share: [[0.01, '%']],
-};
-// Its length shares no factor with the palette's, so no two of 35 arms look alike.
-const MARKERS = ['circle', 'rect', 'triangle', 'rectRot', 'star'];
-
-const theme = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
-
-function format(value, unit) {
-  if (value === 0) return '0';
-  if (unit === 'count') return String(Math.round(value));
-  const [size, suffix] = UNITS[unit].findLast(([size]) => Math.abs(value) >= size) ?? UNITS[unit][0];
-  return Number((value / size).toPrecision(unit === 'factor' ? 4 : 3)) + suffix;
+function setUpPictures(panel) {
+  const [picker, search, reset, found, holder, status] =
+      ['select', 'input', 'button', 'output', '.picture', '.status'].map((name) => panel.querySelector(name));
+  let graph;
+  const find = () => {
+    const {count, percent} = graph.search(search.value);
+    found.value = search.value.trim() === '' ? '' :
+        `${count} ${count === 1 ? 'match' : 'matches'}, ${percent.toFixed(1)}% of the time`;
+  };
+  const show = () => {
+    holder.replaceChildren(panel.querySelectorAll('template')[picker.selectedIndex].content.cloneNode(true));
+    graph = new FlameGraph(holder.querySelector('.flame'), (words) => (status.textContent = words));
+    graph.select(graph.root);
+    find();
+  };
+  picker.addEventListener('change', show);
+  search.addEventListener('input', find);
+  reset.addEventListener('click', () => graph.zoom(graph.root));
+  show();
 }
 
-function dataset(series, extra) {
-  const palette = theme('series').split(/\s+/);
-  const colour = palette[series.style % palette.length];
-  return {
-    label: series.name,
-    borderColor: colour,
-    backgroundColor: colour,
-    borderWidth: 1.6,
-    borderDash: series.dashed ? [5, 4] : [],
-    pointStyle: MARKERS[series.style % MARKERS.length],
-    pointRadius: 3.5,
-    ...extra,
-  };
-}
-
-const axisTitle = (text) => ({display: text !== '', text});
-const shorten = (label) => (label.length > 30 ? `${label.slice(0, 14)}…${label.slice(-15)}` : label);
-const drawn = (series) => series.points.filter((point) => point.y !== null);
-
-function valueAxis(spec) {
-  // A logarithmic axis would label every multiple; 1, 2 and 5 are enough.
-  const labelled = (value) => !spec.logarithmic || /^[125]e/.test(Number(value.toPrecision(3)).toExponential());
-  const axis = {
-    type: spec.logarithmic ? 'logarithmic' : 'linear',
-    beginAtZero: !spec.logarithmic,
-    title: axisTitle(spec.y_label),
-    ticks: {maxRotation: 0, callback: (value) => (labelled(value) ? format(value, spec.unit) : null)},
-  };
-  if (spec.unit === 'count') axis.ticks.precision = 0;
-  if (spec.unit === 'bytes') {
-    const sums = new Map();
-    for (const {x, y} of spec.series.flatMap(drawn)) {
-      sums.set(x, spec.kind === 'bars' ? (sums.get(x) ?? 0) + y : Math.max(sums.get(x) ?? 0, y));
+// The table with plain numbers, their units in the headings, and each row's group in a column.
+function tableAsRows(table) {
+  // A spreadsheet would run text that starts like a formula.
+  const asText = (text) => (/^[=+\-@]/.test(text) && Number.isNaN(Number(text)) ? `'${text}` : text);
+  const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+  const units = [];
+  const rows = [];
+  let group;
+  for (const {cells} of table.tBodies[0].rows) {
+    if (cells[0].classList.contains('group')) {
+      group = cells[0].textContent;
+      continue;
     }
-    axis.ticks.stepSize = 2 ** Math.ceil(Math.log2(Math.max(4, ...sums.values()) / 4));
+    rows.push([asText(group ?? ''), ...[...cells].map(({dataset, textContent}, column) => {
+      units[column] ||= dataset.unit;
+      return dataset.number ?? asText(textContent);
+    })]);
   }
-  return axis;
+  rows.unshift(['group', ...headings.map((text, column) => asText(units[column] ? `${text} (${units[column]})` : text))]);
+  return group === undefined ? rows.map((row) => row.slice(1)) : rows;
 }
 
-function stroke(context, colour, width, segments) {
-  context.save();
-  Object.assign(context, {strokeStyle: colour, lineWidth: width});
-  context.beginPath();
-  for (const [x0, y0, x1, y1] of segments) {
-    context.moveTo(x0, y0);
-    context.lineTo(x1, y1);
-  }
-  context.stroke();
-  context.restore();
+function tableAsText(table, separator) {
+  const quoted = (text) => (text.includes(separator) || text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text);
+  return tableAsRows(table).map((row) => `${row.map(quoted).join(separator)}\n`).join('');
 }
 
-function label(context, text, x, y) {
-  context.save();
-  Object.assign(context, {fillStyle: theme('quiet'), textAlign: 'left'});
-  context.fillText(text, x, y);
-  context.restore();
-}
-
-// Calls draw(point, element, colour, dataset's index) for each point that is shown.
-function eachShown(chart, draw) {
-  chart.data.datasets.forEach(({data, borderColor}, index) => {
-    if (!chart.isDatasetVisible(index)) return;
-    chart.getDatasetMeta(index).data.forEach((element, i) => draw(data[i], element, borderColor, index));
+function setUpTable(details) {
+  const [table, scroller, cue, copy, save] =
+      ['table', '.scroll', '.cue', '.copy', '.save'].map((name) => details.querySelector(name));
+  copy.addEventListener('click', async () => {
+    try {
+      await navigator.clipboard.writeText(tableAsText(table, '\t'));
+      copy.textContent = 'Copied';
+    } catch {
+      copy.textContent = 'The browser refused; save it as CSV';
+    }
   });
+  save.addEventListener('click', () => {
+    const link = document.createElement('a');
+    link.download = `${details.querySelector('summary').textContent.replace(/\W+/g, '-')}.csv`;
+    link.href = `data:text/csv;charset=utf-8,${encodeURIComponent(tableAsText(table, ','))}`;
+    link.click();
+  });
+  const showCue = () => (cue.hidden = scroller.scrollWidth <= scroller.clientWidth + 1);
+  new ResizeObserver(showCue).observe(scroller);
+  showCue();
 }
 
-function ratios(spec) {
-  const rowsAreArms = spec.series.every((series) => spec.categories.includes(series.name));
-  const lanes = rowsAreArms ? 1 : spec.series.length;
-  const points = spec.series.flatMap(drawn);
-  // One boundless interval must not squeeze all the others into a dot.
-  const least = Math.min(1 - spec.threshold, ...points.map((p) => Math.max(p.low ?? p.y, p.y / 1.5)));
-  const most = Math.max(1 + spec.threshold, ...points.map((p) => Math.min(p.high ?? p.y, p.y * 1.5)));
-  const lane = (index) => (lanes === 1 ? 0 : ((index + 0.5) / lanes - 0.5) * 0.7);
-  return {
-    type: 'scatter',
-    height: 90 + spec.categories.length * (10 + 12 * lanes),
-    legend: !rowsAreArms,
-    data: {
-      datasets: spec.series.map((series, index) => dataset(series, {
-        pointRadius: 4.5,
-        data: drawn(series).map((point) => ({...point, x: point.y, y: point.x + lane(index)})),
-      })),
-    },
-    describe: ({raw}) => `${spec.categories[Math.round(raw.y)]}: ${raw.x.toFixed(3)}` +
-        (raw.low === null ? '' : ` (${raw.low.toFixed(3)} to ${raw.high.toFixed(3)})`),
-    scales: {
-      x: {suggestedMin: least, suggestedMax: most, title: axisTitle(spec.y_label), ticks: {maxRotation: 0}},
-      y: {
-        reverse: true,
-        min: -0.6,
-        max: spec.categories.length - 0.4,
-        afterBuildTicks: (axis) => (axis.ticks = spec.categories.map((_, value) => ({value}))),
-        ticks: {autoSkip: false, callback: (value) => shorten(spec.categories[value] ?? '')},
-      },
-    },
-    underlay(chart) {
-      const {ctx, chartArea: {top, bottom, left, right}} = chart;
-      const at = (ratio) => Math.min(right, Math.max(left, chart.scales.x.getPixelForValue(ratio)));
-      const [from, to] = [at(1 - spec.threshold), at(1 + spec.threshold)];
-      stroke(ctx, '#8882', to - from, [[(from + to) / 2, top, (from + to) / 2, bottom]]);
-      stroke(ctx, theme('quiet'), 1, [[at(1), top, at(1), bottom]]);
-      eachShown(chart, ({low, high}, {y}, colour) => {
-        if (low !== null) stroke(ctx, colour, 2.5, [[at(low), y, at(high), y]]);
-      });
-    },
-  };
-}
-
-function lines(spec, extra = {}) {
-  const named = spec.categories.length > 0;
-  const place = (point) => (named ? {...point, x: spec.categories[point.x]} : point);
-  return {
-    type: 'line',
-    height: 240 + 18 * Math.ceil(spec.series.length / 4),
-    data: {
-      labels: spec.categories,
-      datasets: spec.series.map((series) => dataset(series, {data: drawn(series).map(place), ...extra})),
-    },
-    describe: ({dataset, raw}) => `${dataset.label}: ${format(raw.y, spec.unit)}`,
-    scales: {
-      x: named ? {type: 'category'} : {
-        type: 'linear',
-        beginAtZero: true,
-        title: axisTitle(spec.x_label),
-        ticks: {maxRotation: 0, callback: (value) => format(value, 'amount')},
-      },
-      y: valueAxis(spec),
-    },
-  };
-}
-
-function timeline(spec) {
-  const points = spec.series.map(drawn);
-  // A few markers on each line tell the arms apart without colour.
-  const marked = ({dataIndex, dataset}) =>
-    spec.series.length > 1 && dataIndex % Math.ceil(dataset.data.length / 6) === 0;
-  return {
-    ...lines(spec, {
-      borderWidth: 1.3,
-      pointHitRadius: 6,
-      pointRadius: (at) => (marked(at) ? 3 : 0),
-      segment: {borderDash: ({datasetIndex, p1DataIndex}) => (points[datasetIndex][p1DataIndex].measured ? [] : [2, 3])},
-    }),
-    underlay(chart) {
-      const {ctx, chartArea: {top, bottom, left}} = chart;
-      const aged = chart.scales.x.getPixelForValue(0);
-      if (aged > left + 1) {
-        stroke(ctx, '#8882', aged - left, [[(left + aged) / 2, top, (left + aged) / 2, bottom]]);
-        label(ctx, 'ageing', left + 4, top + 12);
-      }
-      const height = Math.min(6, 30 / spec.series.length);
-      eachShown(chart, ({stall, compaction}, {x, y}, colour, index) => {
-        const floor = bottom - index * height;
-        if (compaction) stroke(ctx, colour, 1.5, [[x, floor, x, floor - height + 1]]);
-        if (stall) stroke(ctx, theme('ink'), 1.3, [[x - 4, y - 4, x + 4, y + 4], [x - 4, y + 4, x + 4, y - 4]]);
-      });
-    },
-  };
-}
-
-function bars(spec) {
-  const values = (series) => spec.categories.map((_, row) => series.points.find(({x}) => x === row)?.y);
-  return {
-    type: 'bar',
-    height: 80 + 24 * spec.categories.length,
-    indexAxis: 'y',
-    data: {
-      labels: spec.categories.map(shorten),
-      datasets: spec.series.map((series) =>
-        dataset(series, {data: values(series), pointStyle: 'rect', borderColor: theme('page'), borderWidth: 1})),
-    },
-    describe: ({dataset, raw}) => `${dataset.label}: ${format(raw, spec.unit)}`,
-    scales: {x: {...valueAxis(spec), stacked: true}, y: {stacked: true, ticks: {autoSkip: false}, grid: {display: false}}},
-  };
-}
-
-// A dashed line has the colour of its solid one, and the caption explains it.
-const isSolid = ({datasetIndex}, {datasets}) => datasets[datasetIndex].borderDash.length === 0;
-
-function drawCharts() {
-  Object.assign(Chart.defaults, {color: theme('quiet'), borderColor: theme('rule')});
-  const labels = {usePointStyle: true, boxWidth: 7, boxHeight: 7, filter: isSolid};
-  for (const canvas of document.querySelectorAll('canvas[data-chart]')) {
-    const spec = JSON.parse(canvas.dataset.chart);
-    const {type, height, data, scales, indexAxis, describe, underlay, legend = true} =
-        {ratios, lines, timeline, bars}[spec.kind](spec);
-    Chart.getChart(canvas)?.destroy();
-    canvas.parentElement.style.height = `${height}px`;
-    new Chart(canvas, {
-      type,
-      data,
-      plugins: underlay ? [{id: 'underlay', beforeDatasetsDraw: underlay}] : [],
-      options: {
-        animation: false,
-        maintainAspectRatio: false,
-        indexAxis: indexAxis ?? 'x',
-        scales,
-        plugins: {
-          legend: {display: legend, position: 'bottom', labels},
-          tooltip: {callbacks: {label: describe}},
-        },
-      },
-    });
-  }
-}
-
-// A flame graph brings its own script, for zooming, so it gets a frame that cannot reach this page.
-function openPicture(details) {
-  if (!details.open || details.querySelector('iframe')) return;
-  const {svg} = details.dataset;
-  const [, width = 1200, height = 600] = /<svg[^>]* width="(\d+)" height="(\d+)"/.exec(svg) ?? [];
-  const frame = document.createElement('iframe');
-  frame.sandbox = 'allow-scripts allow-modals';
-  frame.title = details.querySelector('summary').textContent;
-  frame.style.aspectRatio = `${width} / ${height}`;
-  frame.srcdoc = `<style>body{margin:0;overflow:hidden}svg{width:100%;height:auto}</style>${svg}`;
-  const holder = details.appendChild(document.createElement('div'));
-  holder.className = 'scroll';
-  holder.append(frame);
-}
-
-drawCharts();
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', drawCharts);
-document.querySelectorAll('details[data-svg]').forEach((details, index) => {
-  details.addEventListener('toggle', () => openPicture(details));
-  details.open = index === 0;
-  openPicture(details);
-});
+document.querySelectorAll('.pictures').forEach(setUpPictures);
+document.querySelectorAll('details.table').forEach(setUpTable);
