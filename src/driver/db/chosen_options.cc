@@ -96,11 +96,20 @@ OptionMap ChosenOptions::Values(OptionScope scope) const {
   return values;
 }
 
-std::optional<std::string> ChosenOptions::GivenFlag(std::string_view option) const {
+const ChosenOptions::Chosen* ChosenOptions::FindGiven(std::string_view option) const {
   if (option.starts_with(kTablePrefix)) option.remove_prefix(kTablePrefix.size());
   const auto found = chosen_.find(option);
-  if (found == chosen_.end() || found->second.rank == kDefault) return {};
-  return found->second.flag;
+  return found == chosen_.end() || found->second.rank == kDefault ? nullptr : &found->second;
+}
+
+std::optional<std::string> ChosenOptions::Value(std::string_view option) const {
+  const Chosen* given = FindGiven(option);
+  return given != nullptr ? std::optional(given->value) : std::nullopt;
+}
+
+std::optional<std::string> ChosenOptions::GivenFlag(std::string_view option) const {
+  const Chosen* given = FindGiven(option);
+  return given != nullptr ? std::optional(given->flag) : std::nullopt;
 }
 
 template <class Options, class Parse>

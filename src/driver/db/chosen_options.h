@@ -13,7 +13,9 @@ class ChosenOptions {
   ChosenOptions(const Settings& settings, std::initializer_list<OptionScope> scopes);
 
   OptionMap Values(OptionScope scope) const;
-  // The flag that was given for an option, which is named as in Context::options.
+  // The value that a given flag chose for an option, and that flag. The option is named as in
+  // Context::options.
+  std::optional<std::string> Value(std::string_view option) const;
   std::optional<std::string> GivenFlag(std::string_view option) const;
 
   // Each throws InputError, which names the flag that RocksDB refuses.
@@ -29,6 +31,7 @@ class ChosenOptions {
     Rank rank;
   };
 
+  const Chosen* FindGiven(std::string_view option) const;
   void Choose(const Settings& settings, const Flag& flag, const std::string& option,
               std::string value, bool yields = false);
   void ChooseMemtable(const Settings& settings);

@@ -67,15 +67,16 @@ DatabaseFolder::DatabaseFolder(const Settings& settings)
 bool DatabaseFolder::HoldsDatabase() const { return fs::exists(path_ / "CURRENT"); }
 
 void DatabaseFolder::Wipe() const {
-  rocksdb::Options options;
-  options.wal_dir = wal_dir_;
-  Check(rocksdb::DestroyDB(path_, options), "wipe the database");
+  // The mark comes first, or RocksDB would remove the folder and anyone could take its name.
   for (const fs::path& folder : {path_, fs::path(wal_dir_)}) {
     if (folder.empty()) continue;
     fs::create_directories(folder);
     fs::remove(folder / kOwnerMark);  // Writing would follow a link.
     std::ofstream(folder / kOwnerMark) << "rocksbench-driver made this database and may wipe it.\n";
   }
+  rocksdb::Options options;
+  options.wal_dir = wal_dir_;
+  Check(rocksdb::DestroyDB(path_, options), "wipe the database");
 }
 
 }  // namespace rocksbench::driver

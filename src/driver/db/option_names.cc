@@ -62,10 +62,14 @@ std::vector<Warning> CorrectedOptions(const Store& store, const Settings& settin
   for (size_t i = 0; i < config.families.size(); ++i) {
     const auto& [family, options] = config.families[i];
     if (i > 0 && std::ranges::count(named, family) == 0) continue;
-    const TextMap asked = NamedOptions({config.db, options});
+    TextMap asked = NamedOptions({config.db, options});
     const TextMap live = NamedOptions(store.db().GetOptions(store.families()[i]));
     const ChosenOptions chosen(quiet.ForFamily(family),
                                {OptionScope::kDatabase, OptionScope::kFamily, OptionScope::kTable});
+    // RocksDB drops some switches as early as it parses them.
+    for (auto& [name, value] : asked) {
+      if (value == "true" || value == "false") value = chosen.Value(name).value_or(value);
+    }
     for (const std::string& name : ChangedOptions(asked, live)) {
       const std::string given = chosen.GivenFlag(name).value_or("");
       if (i > 0 ? !given.starts_with(kFamilyFlagPrefix)

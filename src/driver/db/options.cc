@@ -89,12 +89,16 @@ Configuration Configure(const Settings& settings, const std::vector<std::string>
   return config;
 }
 
+Settings WithTinyCache(const Settings& settings) {
+  Settings quiet = settings.Unwatched();
+  // RocksDB then compares the sizes of the two caches.
+  if (quiet[flag::kCacheSize] <= 0 || quiet[flag::kChargeBlobCache]) return quiet;
+  return quiet.With(flag::kCacheSize, 1 << 20);
+}
+
 const Configuration& PlannedConfiguration(const Settings& settings) {
   static std::map<std::string, Configuration> known;
-  const Settings small =
-      settings.Unwatched()
-          .With(flag::kCacheSize, std::min<int64_t>(settings[flag::kCacheSize], 1 << 20))
-          .With(flag::kWalDir, "");
+  const Settings small = WithTinyCache(settings).With(flag::kWalDir, "");
   const std::string key = small.Key([](const Flag& flag) {
     return !flag.describes_workload || flag.traits.shapes_files || flag.traits.managed;
   });

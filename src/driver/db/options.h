@@ -24,8 +24,10 @@ struct Configuration {
 // Throws InputError.
 Configuration Configure(const Settings& settings, const std::vector<std::string>& existing = {});
 
-// For checks and estimates: the block cache is tiny, since the plan may be meant for a larger
-// machine, and settings that choose the same options share one result. For one thread only.
+// For checks and estimates, since a plan may be meant for a larger machine than this one.
+Settings WithTinyCache(const Settings& settings);
+
+// With such a cache. Settings that choose the same options share one result. For one thread only.
 const Configuration& PlannedConfiguration(const Settings& settings);
 
 // Null for other table formats.

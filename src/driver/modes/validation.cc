@@ -2,7 +2,6 @@
 
 #include <rocksdb/perf_level.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/error.h"
@@ -53,11 +52,8 @@ void RequireOpenable(const Settings& settings) {
   static std::set<std::string> accepted;
   const Configuration& config = PlannedConfiguration(settings);
   // A load and the steps after it need one vetting, and so do caches of all sizes.
-  const std::string key =
-      settings.With(flag::kCacheSize, std::clamp<int64_t>(settings[flag::kCacheSize], 0, 1))
-          .Key([](const Flag& flag) {
-            return flag.traits.shapes_files || flag.traits.needed_by_load;
-          });
+  const std::string key = WithTinyCache(settings).Key(
+      [](const Flag& flag) { return flag.traits.shapes_files || flag.traits.needed_by_load; });
   if (accepted.contains(key)) return;
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
   std::unique_ptr<rocksdb::DB> db;
