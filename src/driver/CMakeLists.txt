@@ -4,6 +4,10 @@ target_compile_definitions(rocksbench_driver PRIVATE
 rocksbench_embed(rocksbench_driver FlagFiles ${CMAKE_CURRENT_SOURCE_DIR}/flags/option_flags.table
   ${CMAKE_CURRENT_SOURCE_DIR}/flags/left_out_flags.table)
 
+# A build is known by its code, which must not depend on the folder that it was made in.
+target_compile_options(rocksbench_driver PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}=.
+  -fmacro-prefix-map=${PROJECT_BINARY_DIR}=. -fmacro-prefix-map=${ROCKSDB_INCLUDE_DIR}=.)
+
 # Two units, so that adding a release keeps two cores busy.
 file(GLOB_RECURSE sources *.cc)
 file(GLOB_RECURSE workloads workloads/*.cc)
