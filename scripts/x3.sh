@@ -13,6 +13,7 @@ workload   byrx and byos load keys_mem keys; iobuf, iodir and iodir_* load keys_
 DB_DIR     where databases go; by default, the result folder
 RELEASES   those to compare; by default, all that 'rocksbench releases' lists
 TRIALS     1 by default
+USE_BEST_CACHE=true  gives each release the newest block cache that it has
 DRY_RUN=1  prints the steps with the time, disk and memory that they need
 
 Results go to res.<workload>/, with a summary.tsv."
@@ -50,6 +51,11 @@ while [[ ${1:--} != -* ]]; do
   shift
 done
 [[ " $* " != *" --dry-run "* ]] || refuse "use DRY_RUN=1 in place of --dry-run."
+case ${USE_BEST_CACHE:-false} in
+  true) run+=(--set cache_type=newest) ;;
+  false) ;;
+  *) refuse "USE_BEST_CACHE must be 'true' or 'false', not '$USE_BEST_CACHE'." ;;
+esac
 run+=("$@")
 [[ -z ${DB_DIR:-} ]] || run+=(--db-dir "$DB_DIR")
 [[ -z ${TRIALS:-} ]] || run+=(--trials "$TRIALS")

@@ -121,6 +121,20 @@ TEST_F(X3Script, PlansARunTooLargeForThisMachine) {
   EXPECT_TRUE(fs::is_empty(dir_.path()));
 }
 
+TEST_F(X3Script, TakesTheBestCacheWhenAsked) {
+  const Ran ran = Run("1 no 1 auto 1000 1000 byrx", {"DRY_RUN=1", "USE_BEST_CACHE=true"});
+  EXPECT_THAT(ran.out, HasSubstr("cache_type=newest")) << ran.err;
+  EXPECT_EQ(Run("1 no 1 auto 1000 1000 byrx", {"USE_BEST_CACHE=yes"}).status, 2);
+
+  const Ran driven = Execute({Program("rocksbench-driver"), "--benchmarks=fillseq", "--num=1",
+                              "--cache_type=newest", "--db=" + dir_ / "db"});
+  const bool has_clock = strverscmp(ROCKSDB_VERSION, "7.7") >= 0;
+  const bool has_automatic = strverscmp(ROCKSDB_VERSION, "8.7") >= 0;
+  EXPECT_THAT(driven.out, HasSubstr(has_automatic ? "auto_hyper"
+                                    : has_clock   ? "fixed_hyper"
+                                                  : "lru_cache"));
+}
+
 TEST_F(X3Script, RefusesMistakesBeforeAnythingRuns) {
   const std::pair<const char*, const char*> mistakes[] = {
       {"1 yes 1 auto 1000 1000 byrx", "6.29"},      {"1 no 1 auto 1000 1000", "usage:"},

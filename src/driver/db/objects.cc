@@ -64,7 +64,7 @@ void MakeBlockCache(const Settings& settings, size_t block_size, Configuration& 
                  .capacity = static_cast<size_t>(settings[flag::kCacheSize]),
                  .shard_bits = static_cast<int>(settings[flag::kCacheNumshardbits]),
                  .entry_charge = block_size};
-  if (spec.type == "lru_cache") {
+  if (ResolveCacheType(spec.type) == "lru_cache") {
     spec.high_priority_ratio = settings[flag::kCacheHighPriPoolRatio];
     spec.low_priority_ratio = settings[flag::kCacheLowPriPoolRatio];
     RequireRatios(spec, "cache");

@@ -71,7 +71,7 @@ struct RateLimiterSpec {
   int64_t burst_bytes;
 };
 
-// The variant that the alias hyper_clock_cache means in this release; other types are unchanged.
+// The variant that hyper_clock_cache or newest means in this release; other types are unchanged.
 std::string ResolveCacheType(const std::string& type);
 std::shared_ptr<rocksdb::Cache> MakeCache(const CacheSpec& spec,
                                           const std::optional<SecondaryCacheSpec>& secondary = {});

@@ -135,13 +135,17 @@ const Features& ReleaseFeatures() {
 }
 
 std::string ResolveCacheType(const std::string& type) {
+  if (type == "newest") {
+    if (ClockCacheGrows()) return "auto_hyper_clock_cache";
+    return kHasClock<> ? "fixed_hyper_clock_cache" : "lru_cache";
+  }
   if (type != "hyper_clock_cache") return type;
   return ReleaseHas(1009) ? "auto_hyper_clock_cache" : "fixed_hyper_clock_cache";
 }
 
 std::shared_ptr<rocksdb::Cache> MakeCache(const CacheSpec& spec,
                                           const std::optional<SecondaryCacheSpec>& secondary) {
-  if (spec.type != "lru_cache") return MakeClockCache(spec, secondary);
+  if (ResolveCacheType(spec.type) != "lru_cache") return MakeClockCache(spec, secondary);
   rocksdb::LRUCacheOptions options;
   SetLruOptions(options, spec);
   return MakeStack(options, secondary);
