@@ -13,6 +13,7 @@ void AddStudiesCommand(CLI::App& app);
 void AddCalibrateCommand(CLI::App& app);
 void AddReleasesCommand(CLI::App& app);
 void AddReportCommand(CLI::App& app);
+void AddHistoryCommand(CLI::App& app);
 void AddParseCommand(CLI::App& app);
 void AddGenerateCommand(CLI::App& app);
 

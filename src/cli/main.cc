@@ -65,6 +65,7 @@ int main(int argc, char** argv) {
     AddCalibrateCommand(app);
     AddReleasesCommand(app);
     AddReportCommand(app);
+    AddHistoryCommand(app);
     AddParseCommand(app);
     AddGenerateCommand(app);
     try {

@@ -54,8 +54,9 @@ struct Manifest {
   Regime regime = Regime::kSettled;
   std::vector<std::string> db_bench_command;  // The words after "--", where one was pasted.
   std::vector<Warning> warnings;              // Found while planning.
-  ROCKSBENCH_FIELDS(title, plan_id, command, started, machine, steps, conditions, arms, metric,
-                    threshold, shard, shards, tables, regime, db_bench_command, warnings)
+  std::string label;                          // The user's name for the run, such as a commit.
+  ROCKSBENCH_FIELDS(title, label, plan_id, command, started, machine, steps, conditions, arms,
+                    metric, threshold, shard, shards, tables, regime, db_bench_command, warnings)
 };
 
 enum class Schedule { kTurns, kWhole };

@@ -1,4 +1,4 @@
-rocksbench_tests(report rocksbench_report rocksbench_run rocksbench_parse)
+rocksbench_tests(report rocksbench_history rocksbench_run rocksbench_parse)
 add_dependencies(report_test rocksbench rocksbench-driver)
 
 # The system's own comes first, as those of Python environments come and go.

@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "base/json.h"
+#include "history/history.h"
 #include "logs/log_summary.h"
 #include "parse/parse.h"
 
@@ -27,7 +28,7 @@ class SchemaBuilder {
     builder.AddParsed<ParsedHistogram>("histogram");
     builder.AddParsed<ParsedInterval>("progress");
     builder.AddParsed<ParsedSource>("document");
-    builder.AddStored<Result>();
+    builder.AddStored<Result, History>();
     builder.AddReport();
     const Json document = builder.Of<ParsedDocument>();
     builder.Constrain();

@@ -1,0 +1,1 @@
+rocksbench_module(history USES report results)

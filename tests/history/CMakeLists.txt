@@ -1,0 +1,2 @@
+rocksbench_tests(history rocksbench_history)
+add_dependencies(history_test rocksbench)
