@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <rocksdb/version.h>
 
 #include <regex>
 
@@ -187,7 +188,7 @@ TEST_F(Benchmarks, ASampleOfOwnKeysServesReadsWhateverTheKeysLookLike) {
 
 TEST_F(Benchmarks, DbBenchAndTheDriverFindEachOthersKeys) {
   const Ran version = Execute({"env", "db_bench", "--version"});
-  if (version.out.find(driver::LibraryRelease()) == std::string::npos)
+  if (version.out.find(rocksdb::GetRocksVersionAsString()) == std::string::npos)
     GTEST_SKIP() << "no db_bench of this release";
   for (const std::string size : {"--key_size=20", "--key_size=3"}) {
     const Args peer = {"db_bench", "--db=" + Db(), "--num=5000", size};

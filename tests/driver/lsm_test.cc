@@ -181,13 +181,14 @@ TEST_F(Lsm, MmapThatBypassesTheCacheIsFlagged) {
 TEST_F(Lsm, EvictedFilesAreReadFromStorage) {
   if (Execute({"stat", "-f", "-c", "%T", dir_.path()}).out == "tmpfs\n")
     GTEST_SKIP() << "no storage";
+  if (!fs::exists("/proc/self/io")) GTEST_SKIP() << "the kernel does not account IO";
   Drive("--benchmarks=fillseq,flush --num=50000");
   for (const std::string mmap : {"0", "1"}) {
     const std::string flags =
         "--benchmarks=readrandom --num=50000 --reads=300 --cache_size=0 --warm_cache --mmap_read=" +
         mmap;
     const Count cached = Drive(flags).results[0].process->storage_read_bytes;
-    if (!cached) GTEST_SKIP() << "the kernel does not account IO";
+    ASSERT_TRUE(cached);
     EXPECT_GT(Drive(flags + " --evict_page_cache").results[0].process->storage_read_bytes,
               *cached + 200 * 4096);
   }

@@ -7,13 +7,15 @@
 #include <thread>
 
 #include "os/proc.h"
+#include "support/support.h"
 
 namespace rocksbench {
 namespace {
 
 TEST(Cpus, OnlyTheNamedThreadsArePinned) {
   const std::vector<int> all = AllowedCpus();
-  if (all.size() < 2) GTEST_SKIP() << "It needs two CPUs.";
+  if (test::Execute({"nproc"}).out == "1\n") GTEST_SKIP() << "It needs two CPUs.";
+  ASSERT_GE(all.size(), 2U);
   const auto cpus_left_to = [](const char* name) {
     std::vector<int> cpus;
     std::thread([&] {

@@ -48,8 +48,10 @@ class Faults : public RunTest {
   }
 
   void ExpectFullDiskIsSurvived(const std::string& folders) const {
+    const Ran mounted = Execute({"env", "unshare", "--map-root-user", "--mount", "mount", "-t",
+                                 "tmpfs", "none", dir_.path()});
+    if (mounted.status != 0) GTEST_SKIP() << "cannot mount a small disk: " << mounted.err;
     const Ran ran = RunOnAFillingDisk(folders);
-    if (ran.out.empty()) GTEST_SKIP() << "cannot mount a small disk: " << ran.err;
     EXPECT_THAT(ran.out, testing::StartsWith("1\n"));
     EXPECT_THAT(ran.err, HasSubstr("No space left"));
     EXPECT_THAT(ran.err, HasSubstr("--resume"));
@@ -95,8 +97,9 @@ TEST_F(Faults, AFullDiskForTheDatabase) { ExpectFullDiskIsSurvived("--out out --
 TEST_F(Faults, AFullDiskForTheResults) { ExpectFullDiskIsSurvived("--out small/out --db-dir ."); }
 
 TEST_F(Faults, ASecondRunWaitsForTheCpusAndMayShareNoFolder) {
+  if (!fs::exists("/sys/devices/system/cpu")) GTEST_SKIP() << "no /sys";
   auto held = ReserveCpus([](int /*cpu*/) {});
-  if (held.empty()) GTEST_SKIP() << "no /sys";
+  ASSERT_FALSE(held.empty());
   Process first({RunCommand(short_run_ + " --db-dir shared")});
   WaitFor(first, "Waiting for another run");
   EXPECT_THAT(Try(short_run_ + " --resume").err, HasSubstr("another run is writing to"));
