@@ -65,6 +65,7 @@ Plan PlanRun(const Study& study, const RunOptions& options, DriverCatalog& catal
     throw InputError("--fail-on could never be met: a verdict takes two arms and two trials");
   }
   plan.manifest.command = OwnCommand();
+  plan.manifest.label = options.label;
   plan.manifest.started = fmt::format("{:%FT%T}", fmt::localtime(std::time(nullptr)));
   SetShard(options.shard, plan);
   return plan;

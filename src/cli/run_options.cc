@@ -48,6 +48,7 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
   add("--out", options.out, "DIR", "The result folder; by default a new one under ./results");
   add("--format", options.format, OneOf(ReportFormats()).c_str(),
       "Of the report on standard output");
+  add("--label", options.label, "TEXT", "A name for this run, such as a commit, for its history");
   add("--db-dir", options.db_dir, "DIR",
       "Where databases go; by default the result folder, or . with --keep-db");
   add("--shard", options.shard, "I/N", "Run the Ith of N shares of the trials");

@@ -9,7 +9,7 @@ namespace rocksbench {
 // The options that `run` and `calibrate` share.
 struct RunOptions {
   StudyRequest study;
-  std::string out, db_dir, from_db, shard, fail_on;
+  std::string out, db_dir, from_db, shard, fail_on, label;
   std::string schedule = "auto";
   std::string format = "text";
   std::string hang_timeout = "2m";

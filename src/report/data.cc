@@ -42,11 +42,12 @@ class Sheet {
     Spread("", row);
   }
 
-  std::string Write(TableFormat format) {
+  // Each row ends with the run's time and label, so that the tables of many runs can be joined.
+  std::string Write(TableFormat format, const Manifest& plan) {
     std::string out;
     TableWriter writer(format, out);
     for (const std::string& name : names_) writer.Cell(name);
-    writer.EndRow();
+    writer.Row("time", "label");
     for (std::vector<Json>& row : rows_) {
       row.resize(names_.size());
       for (const Json& value : row) {
@@ -62,7 +63,7 @@ class Sheet {
           writer.Cell(fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), "; ")));
         }
       }
-      writer.EndRow();
+      writer.Row(plan.started, plan.label);
     }
     return out;
   }
@@ -173,11 +174,11 @@ std::string AsJson(const Findings& findings) {
 std::string AsRows(const Findings& findings, std::string_view table, TableFormat format) {
   const Analysis& analysis = findings.analysis;
   if (table.empty() && analysis.comparisons.empty() && !findings.logs.empty()) table = "levels";
-  if (table == "levels") return LevelsSheet(findings).Write(format);
+  if (table == "levels") return LevelsSheet(findings).Write(format, analysis.plan);
   if (table == "summary") return AsBenchmarkSummary(analysis, format);
-  if (table == "functions") return FunctionsSheet(analysis).Write(format);
-  if (table == "differences") return DifferencesSheet(analysis).Write(format);
-  return CellsSheet(analysis).Write(format);
+  if (table == "functions") return FunctionsSheet(analysis).Write(format, analysis.plan);
+  if (table == "differences") return DifferencesSheet(analysis).Write(format, analysis.plan);
+  return CellsSheet(analysis).Write(format, analysis.plan);
 }
 
 }  // namespace rocksbench

@@ -53,6 +53,15 @@ TEST_F(Usage, AKeyOfEndlessPartsIsRefused) {
   EXPECT_EQ(Here({"rocksbench", "run", "--dry-run", "dots.toml"}).status, 0);
 }
 
+TEST_F(Usage, ALabelReachesEveryRow) {
+  const Ran ran =
+      Here(Args{"rocksbench", "run", "--trials", "1", "--label", "v1, rc2", "--format", "csv"} +
+           tiny_study_);
+  EXPECT_THAT(ran.out,
+              testing::ContainsRegex(",time,label\n([^\n]*,20[-0-9T:]+,\"v1, rc2\"\n){2}$"))
+      << ran.err;
+}
+
 TEST_F(Usage, AFolderOfRunsStandsForTheNewest) {
   const auto report = [&](const Args& paths) {
     const Ran ran = Here(Args{"rocksbench", "report", "--format", "json"} + paths);
