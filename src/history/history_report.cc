@@ -119,11 +119,14 @@ std::vector<Chart> ChartsOverTime(const History& history) {
     Series measured{.name = series.arm, .style = std::ssize(chart->series) / 2};
     Series level{.name = series.arm + ", mean", .style = measured.style, .dashed = true};
     for (const HistoryPoint& point : series.points) {
-      const auto number = static_cast<double>(point.index + 1);
+      const auto number = static_cast<double>(point.index);
       measured.points.push_back({.x = number, .y = point.ratio - 1});
       level.points.push_back({.x = number, .y = point.level - 1});
     }
     chart->series.insert(chart->series.end(), {measured, level});
+  }
+  for (Chart& chart : charts) {
+    for (size_t i = 1; i <= history.runs.size(); ++i) chart.categories.push_back(std::to_string(i));
   }
   return charts;
 }
@@ -142,7 +145,8 @@ Rendered RenderHistory(const History& history, HistoryFormat format) {
       .answer = HistoryAnswer(history, metric),
       .warnings = history.warnings,
       .sections = {{.title = "Over time",
-                    .caption = "Each point is one run. A dashed line is the mean between changes.",
+                    .caption = "Each point is one run, by its number under Runs. A dashed line is "
+                               "the mean between changes.",
                     .charts = ChartsOverTime(history),
                     .tables = {LevelsOverTime(history)}}}};
   if (format == HistoryFormat::kText) return {AsText(document, false), warnings};
