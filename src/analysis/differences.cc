@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "analysis/wording.h"
+#include "records/family_flag.h"
 
 namespace rocksbench {
 namespace {
@@ -33,6 +34,17 @@ void ForEachChange(const TextMap& before, const TextMap& after, auto&& visit) {
   }
 }
 
+// A family's option is recorded only where it is not the default family's. Returns one arm's
+// options, with those filled in that the other arm records.
+TextMap WithFamiliesOf(const TextMap& other, TextMap options) {
+  for (const auto& [name, value] : other) {
+    const auto parts = SplitFamilyFlag(
+        name, [&](std::string_view option) { return options.contains(std::string(option)); });
+    if (parts) options.try_emplace(name, options.at(std::string(parts->flag)));
+  }
+  return options;
+}
+
 }  // namespace
 
 std::vector<Difference> FindDifferences(std::span<const Comparison> comparisons) {
@@ -59,7 +71,8 @@ std::vector<Difference> FindDifferences(std::span<const Comparison> comparisons)
       };
       ForEachChange(BuildFacts(baseline->context), BuildFacts(cell.detail->context), note);
       rank = kChanged;
-      ForEachChange(baseline->context.options, cell.detail->context.options, note);
+      const TextMap &before = baseline->context.options, &after = cell.detail->context.options;
+      ForEachChange(WithFamiliesOf(after, before), WithFamiliesOf(before, after), note);
     }
   }
   std::multimap<std::tuple<Rank, std::string, size_t>, Difference> by_first_arm;

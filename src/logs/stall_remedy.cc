@@ -91,7 +91,7 @@ std::string JobsRemedy(const StallCause& stall, const ParsedDocument& document, 
   if (!time.cpu_share || time.cpu_share >= kMostly) return "";
   return fmt::format(
       "{} are on a CPU for only {:.0f}% of their time, so look at the storage, any rate limiter "
-      "and other load on the machine.",
+      "(rate_limiter_bytes_per_sec) and other load on the machine.",
       jobs, *time.cpu_share * 100);
 }
 
@@ -133,7 +133,7 @@ std::string StallRemedy(const StallCause& stall, const ParsedDocument& document)
         LimitsRemedy(settings, {{"soft_pending_compaction_bytes_limit", int64_t{64} << 30}}),
         by_jobs, fmt::format("Raise {}, or write more slowly.", threads)};
   } else if (stall.cause.starts_with("write-buffer-manager")) {
-    sentences = {"Give the WriteBufferManager more memory."};
+    sentences = {"Give the WriteBufferManager more memory, as db_write_buffer_size does here."};
   }
   std::erase(sentences, "");
   return fmt::format("{}", fmt::join(sentences, " "));

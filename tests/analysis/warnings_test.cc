@@ -212,6 +212,17 @@ TEST(IdleOptions, EqualEffectiveOptionsAreFlagged) {
   EXPECT_THAT(WarningIds(run), IsEmpty());
 }
 
+TEST(Differences, AFamilyWithoutItsOwnValueHasTheDefaultFamilys) {
+  RunData run = Steady();
+  AddContext(run, "readrandom", "a").options["table.block_size"] = "4096";
+  AddContext(run, "readrandom", "b")
+      .options.insert({{"table.block_size", "4096"}, {"cf.my.index.table.block_size", "512"}});
+  const Analysis analysis = Analyse(run);
+  ASSERT_EQ(analysis.differences.size(), 1);
+  EXPECT_EQ(analysis.differences[0].name, "cf.my.index.table.block_size");
+  EXPECT_EQ(analysis.differences[0].baseline, "4096");
+}
+
 TEST(Differences, BuildsComeBeforeOptions) {
   RunData run = Steady();
   AddContext(run, "readrandom", "a").options["compaction_readahead_size"] = "0";

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <regex>
+#include <set>
 
 #include "driver/db/call_options.h"
 #include "driver/db/options.h"
@@ -104,6 +105,20 @@ TEST(OptionFlags, EveryOptionOfTheLibraryIsAFlagByItsOwnName) {
   EXPECT_TRUE(FindFlag("max_sequential_skip_in_iterations").traits.shapes_files);
   EXPECT_TRUE(FindFlag("block_size_deviation").traits.forces_rewrite);
   EXPECT_TRUE(FindFlag("max_open_files").traits.needed_by_load) << "as open_files is";
+}
+
+TEST(OptionFlags, EachOptionThatARemedyNamesIsAFlag) {
+  const std::string source = ReadFile(SourceDir() / "src/logs/stall_remedy.cc");
+  const std::regex literal("\"[^\"\n]*\""), option("[a-z0-9]+(_[a-z0-9]+)+");
+  std::set<std::string> names;
+  for (std::sregex_iterator text(source.begin(), source.end(), literal), end; text != end; ++text) {
+    for (std::sregex_iterator name((*text)[0].first, (*text)[0].second, option); name != end;
+         ++name)
+      names.insert(name->str());
+  }
+  std::erase_if(names, [](const std::string& name) { return KnownFlag(name) != nullptr; });
+  EXPECT_THAT(names, testing::ElementsAre("column_family", "stall_remedy"))
+      << "which are no options";
 }
 
 class FlagTable : public DriverTest {

@@ -227,6 +227,9 @@ TEST_F(Options, TheCacheAliasIsResolvedAndWhatAReleaseLacksIsRefused) {
     EXPECT_EQ(Effective("--cache_type=hyper_clock_cache").at("cache.type"),
               driver::ReleaseHas(1009) ? "auto_hyper_clock_cache" : "fixed_hyper_clock_cache");
   }
+  EXPECT_EQ(
+      Try("--benchmarks=fillseq,flush,readrandom --num=10 --cache_type=fast_lru_cache").status,
+      driver::ReleaseFeatures().fast_lru_cache ? 0 : 2);
   const DriverRun run = Try("--num=10 --cache_type=auto_hyper_clock_cache");
   EXPECT_EQ(run.status, driver::ReleaseHas(807) ? 0 : 2);
   EXPECT_EQ(run.err.find("needs RocksDB 8.7") == std::string::npos, driver::ReleaseHas(807));

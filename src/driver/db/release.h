@@ -29,6 +29,7 @@ std::string VersionText(Version version);
 struct Features {
   bool hyper_clock_cache;
   bool auto_hyper_clock_cache;
+  bool fast_lru_cache;
   bool low_priority_pool;
   bool blob_cache;
   bool secondary_cache;
@@ -47,7 +48,7 @@ struct CacheSpec {
   int shard_bits = -1;
   double high_priority_ratio = 0;
   double low_priority_ratio = 0;
-  size_t entry_charge = 0;  // For a fixed HyperClockCache.
+  size_t entry_charge = 0;  // For a cache with a table of fixed size.
 };
 
 struct SecondaryCacheSpec {

@@ -12,6 +12,11 @@ namespace rocksdb {
 struct HyperClockCacheOptions;
 struct CompressedSecondaryCacheOptions;
 struct TieredCacheOptions;
+
+// An experiment of 7.x that no public header declares. Weak, so that other releases still link.
+[[gnu::weak]] std::shared_ptr<Cache> NewFastLRUCache(size_t capacity, size_t entry_charge,
+                                                     int shard_bits, bool strict,
+                                                     CacheMetadataChargePolicy policy);
 }  // namespace rocksdb
 
 namespace rocksbench::driver {
@@ -122,6 +127,7 @@ std::shared_ptr<rocksdb::Cache> MakeClockCache(const CacheSpec& spec,
 const Features& ReleaseFeatures() {
   static const Features features{.hyper_clock_cache = kHasClock<>,
                                  .auto_hyper_clock_cache = ClockCacheGrows(),
+                                 .fast_lru_cache = &rocksdb::NewFastLRUCache != nullptr,
                                  .low_priority_pool = kHasLowPool<>,
                                  .blob_cache = kHasBlobCache<>,
                                  .secondary_cache = kHasSecondary<>,
@@ -145,6 +151,11 @@ std::string ResolveCacheType(const std::string& type) {
 
 std::shared_ptr<rocksdb::Cache> MakeCache(const CacheSpec& spec,
                                           const std::optional<SecondaryCacheSpec>& secondary) {
+  if (spec.type == "fast_lru_cache") {
+    if (secondary) RefuseAsMissing("a secondary cache under fast_lru_cache");
+    return rocksdb::NewFastLRUCache(spec.capacity, spec.entry_charge, spec.shard_bits, false,
+                                    rocksdb::kDefaultCacheMetadataChargePolicy);
+  }
   if (ResolveCacheType(spec.type) != "lru_cache") return MakeClockCache(spec, secondary);
   rocksdb::LRUCacheOptions options;
   SetLruOptions(options, spec);

@@ -193,7 +193,7 @@ std::vector<FlagGroup> CodedFlagGroups() {
       {kCostWriteBufferToCache, boolean, "0", kLoad, "", "Charge memtables to the block cache."},
     }},
     {"Block cache", {
-      {kCacheType, OneOf({{"lru_cache"}, {"fixed_hyper_clock_cache", "", 707, has.hyper_clock_cache}, {"auto_hyper_clock_cache", "", 807, has.auto_hyper_clock_cache}, {"hyper_clock_cache", "", 707, has.hyper_clock_cache}, {"newest"}}), "lru_cache", kLoad, "", "hyper_clock_cache means fixed through 10.8 and auto from 10.9. newest means the last of lru, fixed and auto that the release has."},
+      {kCacheType, OneOf({{"lru_cache"}, {"fixed_hyper_clock_cache", "", 707, has.hyper_clock_cache}, {"auto_hyper_clock_cache", "", 807, has.auto_hyper_clock_cache}, {"hyper_clock_cache", "", 707, has.hyper_clock_cache}, {"fast_lru_cache", "", 0, has.fast_lru_cache}, {"newest"}}), "lru_cache", kLoad, "", "hyper_clock_cache means fixed through 10.8 and auto from 10.9. Only some 7.x releases have fast_lru_cache. newest means the last of lru, fixed and auto that the release has."},
       {kCacheSize, Integer(-1), "33554432", kLoad, "", "Bytes in the block cache; 0 or -1 means none."},
       {kCacheNumshardbits, Integer(-1, 19), "-1", kLoad, "", "The cache has 2 to this power shards; -1 lets RocksDB choose."},
       {kCacheHighPriPoolRatio, fraction, "0", kLoad, "", "Share of an LRU cache kept for index and filter blocks."},
