@@ -262,6 +262,7 @@ Section TimelineCharts(const RunView& view) {
   bool unmeasured = false;
   std::vector<Chart> charts;
   for (const Comparison& comparison : view.analysis.comparisons) {
+    const size_t first = charts.size();
     for (const TimelineFigure& figure : kTimelineFigures) {
       Chart chart = WithArms(view, {.kind = "timeline",
                                     .title = fmt::format("{}: {}", comparison.Name(), figure.title),
@@ -278,6 +279,8 @@ Section TimelineCharts(const RunView& view) {
       }
       if (any) charts.push_back(std::move(chart));
     }
+    // Throughput heads the step's other charts.
+    if (charts.size() > first + 1) charts[first].wide = true;
   }
   std::string caption =
       "The trials that each arm recorded, end to end. With throughput, a cross marks a write "
@@ -345,7 +348,8 @@ Section LogCharts(const LogSummary& log) {
                  .y_label = "bytes/s",
                  .unit = "bytes",
                  .series = {{"written by flushes and compactions"}},
-                 .clock_origin = log.activity_start};
+                 .clock_origin = log.activity_start,
+                 .wide = true};
   for (const std::string& reopened : log.reopened) {
     if (const Real seconds = SecondsOf(reopened))
       activity.reopenings.push_back(*seconds - log.activity_start);

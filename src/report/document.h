@@ -71,8 +71,9 @@ struct Chart {
   std::vector<Series> series;
   Real clock_origin;               // Where x is a time of day: its 0, in seconds since 1970.
   std::vector<double> reopenings;  // Each x at which a database was opened again.
+  bool wide = false;               // It takes a row of its own.
   ROCKSBENCH_FIELDS(kind, title, x_label, y_label, unit, logarithmic, threshold, categories, series,
-                    clock_origin, reopenings)
+                    clock_origin, reopenings, wide)
 };
 
 struct Picture {

@@ -239,7 +239,7 @@ function drawCharts() {
     const {type, height, data, scales, indexAxis, describe, heading = ([{label}]) => (type === 'bar' ? label : ''), underlay, legend = true} =
         {ratios, lines, timeline, bars}[spec.kind](spec);
     Chart.getChart(canvas)?.destroy();
-    canvas.closest('figure').classList.toggle('wide', spec.clock_origin !== null);
+    canvas.closest('figure').classList.toggle('wide', spec.wide);
     canvas.parentElement.style.height = `${height}px`;
     new Chart(canvas, {
       type,
