@@ -118,6 +118,7 @@ TEST_F(OptionObjects, TimeBetweenTurnsDoesNotCountAgainstTheWaitForCompactions) 
   flush.wait = false;
   ASSERT_TRUE(store.db().Flush(flush).ok());
   const auto status = driver::WaitForCompact(store.db(), 600);
+  ASSERT_TRUE(status || !driver::ReleaseHas(807));
   if (!status) GTEST_SKIP() << "this release has no WaitForCompact with a timeout";
   EXPECT_EQ(status->ToString(), "OK");
   EXPECT_EQ(store.IntProperty("rocksdb.num-immutable-mem-table"), 0);
