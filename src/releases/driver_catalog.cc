@@ -1,6 +1,7 @@
 #include "releases/driver_catalog.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -131,7 +132,25 @@ std::vector<Assessment> DriverCatalog::Assess(const std::string& release,
 }
 
 DataSize DriverCatalog::SizeOf(const std::string& release, const std::string& database) {
-  return AskDriver({{CurrentDriverOf(release), "--db=" + database, "--size"}}, "", 1, release)[0];
+  const auto ask = [&](const std::string& name) {
+    return AskDriver({{CurrentDriverOf(name), "--db=" + database, "--size"}}, "", 1, name)[0];
+  };
+  try {
+    return ask(release);
+  } catch (const InputError& refusal) {
+    for (const Release& other : releases_) {
+      try {
+        // A hint is not worth a rebuild.
+        if (other.name == release || IsOutdated(other.name)) continue;
+        ask(other.name);
+      } catch (const Error&) {
+        continue;
+      }
+      throw InputError("{} Give --release {}, which reads it.",
+                       boost::trim_right_copy(std::string(refusal.what())), other.name);
+    }
+    throw;
+  }
 }
 
 }  // namespace rocksbench

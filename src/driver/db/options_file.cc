@@ -87,8 +87,10 @@ std::vector<Warning> ReadOptionsFile(const std::string& path, rocksdb::DBOptions
   rocksdb::Status status = rocksdb::WriteStringToFile(memory.get(), clean, "/OPTIONS");
   if (status.ok()) status = rocksdb::LoadOptionsFromFile(config, "/OPTIONS", &db, &families);
   if (!status.ok() && strverscmp(writer.c_str(), LibraryRelease().c_str()) > 0) {
-    throw Unsupported("RocksDB {} wrote '{}', and this older release, {}, cannot read it ({}).",
-                      writer, path, LibraryRelease(), status.ToString());
+    throw Unsupported(
+        "RocksDB {} wrote '{}', and this older release, {}, cannot read it ({}). 'rocksbench "
+        "releases' lists and adds newer ones.",
+        writer, path, LibraryRelease(), status.ToString());
   }
   if (!status.ok()) {
     throw InputError("options_file '{}' is no OPTIONS file that this release reads: {}", path,
