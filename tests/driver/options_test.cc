@@ -257,6 +257,8 @@ TEST_F(Options, WhatHadNoEffectOrWasCorrectedIsNamed) {
   EXPECT_THAT(run.err, HasSubstr("RocksDB changed write_buffer_size from 10 to 65536"));
   EXPECT_THAT(Drive("--num=10 --partition_filters").err,
               HasSubstr("partition_filters from true to false"));
+  EXPECT_THAT(Drive("--num=10 --disable_wal --recycle_log_file_num=2").err,
+              HasSubstr("recycle_log_file_num is off"));
   EXPECT_EQ(Drive("--benchmarks=fillseq,fwdrange --num=10 --seek_nexts=5").err, "");
 }
 

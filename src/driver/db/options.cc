@@ -21,6 +21,12 @@ void ConfigureCalls(const Settings& settings, Configuration& config) {
   if (config.write.sync && config.write.disableWAL) {
     throw InputError("sync=1 syncs the write-ahead log, which disable_wal=1 turns off; drop one");
   }
+  // Newer releases fail every such write, and the implicit load of a study writes no log.
+  if (config.write.disableWAL && std::exchange(config.db.recycle_log_file_num, 0) > 0) {
+    config.warnings.push_back({"option-corrected",
+                               "recycle_log_file_num is off, since disable_wal=1 writes no log.",
+                               "Leave one of them out."});
+  }
   SetIoUringEnabled(settings[flag::kIoUringEnabled]);
   config.objects["io_uring_enabled"] = fmt::to_string(settings[flag::kIoUringEnabled]);
   if (settings[flag::kAsyncIo]) RequireIoUring();
