@@ -12,7 +12,6 @@
 #include "os/cpus.h"
 #include "os/machine.h"
 #include "plan/estimates.h"
-#include "profile/flame_graph.h"
 #include "profile/profiler.h"
 #include "report/report.h"
 #include "results/folder_reader.h"
@@ -105,7 +104,6 @@ void WarnOfIgnoredFlags(const Study& study, const Plan& plan,
 std::optional<ProfileOptions> PlanProfiles(const RunOptions& options) {
   if (!options.profile) return {};
   const PerfAccess access = RequirePerf();
-  RequireFlameGraph();
   if (!access.kernel) {
     fmt::print(stderr,
                "Note: profiles will leave out time in the kernel. To include it: sudo sysctl "

@@ -5,7 +5,7 @@
 #include <future>
 
 #include "base/units.h"
-#include "profile/flame_graph.h"
+#include "report/flame_graph.h"
 #include "results/folder_reader.h"
 #include "results/profile_files.h"
 #include "run/failure.h"
@@ -187,9 +187,9 @@ class ProfilePass : public TrialWatcher {
   void Store(Part& part, const Profile* baseline) const {
     Profile& profile = part.profile;
     if (profile.sample_ns > 0) {
-      profile.flame_svg = DrawFlameGraph(profile);
+      profile.flame_svg = FlameGraphFile(profile);
       if (baseline != nullptr && baseline != &profile)
-        profile.differential_svg = DrawFlameGraph(profile, baseline);
+        profile.differential_svg = FlameGraphFile(profile, baseline);
     }
     const fs::path kept = ProfileStem(folder_, profile).concat(".perf.data");
     fs::remove(kept);
