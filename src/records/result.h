@@ -15,6 +15,13 @@ struct Latency {
   ROCKSBENCH_FIELDS(min, mean, p50, p75, p99, p999, p9999, max)
 };
 
+// One kind of operation in a mix.
+struct OperationStats {
+  int64_t ops = 0;
+  Latency latency_ns;
+  ROCKSBENCH_FIELDS(ops, latency_ns)
+};
+
 // A background role, such as the writer of readwhilewriting.
 struct BackgroundStats {
   int64_t ops = 0;
@@ -77,6 +84,7 @@ struct Result {
   Real cpu_ns_per_op;     // The whole process, compactions included.
   Real drift;             // Throughput of the second half over that of the first.
   Latency latency_ns;
+  std::map<std::string, OperationStats> operations;  // By kind, for the benchmark mixed.
   std::optional<RateStats> rate;
   std::optional<BackgroundStats> writer;
   std::optional<LsmStats> lsm;
@@ -87,8 +95,8 @@ struct Result {
   TextMap details;                         // How it ran, such as the MultiGet API.
   std::vector<Warning> warnings;
   ROCKSBENCH_FIELDS(benchmark, valid, threads, ops, calls, found, bytes, seconds, ops_per_sec,
-                    thread_ns_per_op, cpu_ns_per_op, drift, latency_ns, rate, writer, lsm, reads,
-                    process, steady, counters, details, warnings)
+                    thread_ns_per_op, cpu_ns_per_op, drift, latency_ns, operations, rate, writer,
+                    lsm, reads, process, steady, counters, details, warnings)
 };
 
 // A stretch of one benchmark.

@@ -42,5 +42,12 @@ TEST_F(WorkloadStudy, OltpRunsEachStepAtThreeSizes) {
   EXPECT_EQ(Results("oltp --set threads=2 " + sizes).size(), 6 * 3);
 }
 
+TEST_F(WorkloadStudy, YcsbRunsItsSixMixes) {
+  const std::vector<Result> results = Results("ycsb --set num=2000");
+  ASSERT_EQ(results.size(), 6);
+  const auto scans = [](const Result& result) { return result.operations.contains("scan"); };
+  EXPECT_EQ(std::ranges::count_if(results, scans), 1);
+}
+
 }  // namespace
 }  // namespace rocksbench::test

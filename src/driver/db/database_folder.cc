@@ -43,7 +43,8 @@ fs::path ClaimDefaultFolder() {
 DatabaseFolder::DatabaseFolder(const Settings& settings)
     : path_(settings[flag::kDb]),
       wal_dir_(settings[flag::kWalDir]),
-      keep_(settings[flag::kUseExistingDb]) {
+      keep_(settings[flag::kUseExistingDb]),
+      databases_(settings[flag::kNumMultiDb]) {
   if (path_.empty()) path_ = ClaimDefaultFolder();
   if (fs::exists(path_) && !fs::is_directory(path_)) {
     throw InputError("'{}' is a file; --db takes a folder", path_.string());
@@ -64,7 +65,19 @@ DatabaseFolder::DatabaseFolder(const Settings& settings)
   }
 }
 
-bool DatabaseFolder::HoldsDatabase() const { return fs::exists(path_ / "CURRENT"); }
+bool DatabaseFolder::HoldsDatabase() const {
+  return fs::exists(fs::path(Places().back().db) / "CURRENT");
+}
+
+std::vector<DatabaseFolder::Place> DatabaseFolder::Places() const {
+  if (databases_ <= 1) return {{path_, wal_dir_}};
+  std::vector<Place> places;
+  for (int64_t number = 0; number < databases_; ++number) {
+    const std::string name = std::to_string(number);
+    places.push_back({path_ / name, wal_dir_.empty() ? fs::path() : fs::path(wal_dir_) / name});
+  }
+  return places;
+}
 
 void DatabaseFolder::Wipe() const {
   // The mark comes first, or RocksDB would remove the folder and anyone could take its name.
@@ -74,9 +87,12 @@ void DatabaseFolder::Wipe() const {
     fs::remove(folder / kOwnerMark);  // Writing would follow a link.
     std::ofstream(folder / kOwnerMark) << "rocksbench-driver made this database and may wipe it.\n";
   }
-  rocksdb::Options options;
-  options.wal_dir = wal_dir_;
-  Check(rocksdb::DestroyDB(path_, options), "wipe the database");
+  for (const Place& place : Places()) {
+    rocksdb::Options options;
+    options.wal_dir = place.wal_dir;
+    fs::create_directories(place.db);  // DestroyDB makes no parent, and takes a lock in it.
+    Check(rocksdb::DestroyDB(place.db, options), "wipe the database");
+  }
 }
 
 }  // namespace rocksbench::driver

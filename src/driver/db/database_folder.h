@@ -17,6 +17,12 @@ class DatabaseFolder {
   bool keep() const { return keep_; }  // use_existing_db=1
   bool HoldsDatabase() const;
 
+  struct Place {
+    std::string db, wal_dir;
+  };
+  // The folder itself, or with num_multi_db the numbered ones in it.
+  std::vector<Place> Places() const;
+
   // Leaves an empty folder, marked as this program's.
   void Wipe() const;
 
@@ -24,6 +30,7 @@ class DatabaseFolder {
   std::filesystem::path path_;
   std::string wal_dir_;
   bool keep_;
+  int64_t databases_;
 };
 
 }  // namespace rocksbench::driver

@@ -13,6 +13,14 @@
 
 namespace rocksbench::driver {
 
+rocksdb::WriteBatch MakeWriteBatch([[maybe_unused]] size_t timestamp_size) {
+#if ROCKSDB_MAJOR >= 7
+  return rocksdb::WriteBatch(0, 0, 0, timestamp_size);
+#else
+  return rocksdb::WriteBatch();
+#endif
+}
+
 void StampBatch([[maybe_unused]] rocksdb::WriteBatch& batch, [[maybe_unused]] uint64_t timestamp) {
 #if ROCKSDB_MAJOR >= 7
   const uint64_t bytes = htole64(timestamp);

@@ -11,6 +11,7 @@
 // Calls that benchmarks make and that only some releases have. Each throws Unsupported in the rest.
 namespace rocksbench::driver {
 
+rocksdb::WriteBatch MakeWriteBatch(size_t timestamp_size);
 // Gives every key of the batch this user timestamp.
 void StampBatch(rocksdb::WriteBatch& batch, uint64_t timestamp);
 

@@ -30,6 +30,10 @@ void ConfigureCalls(const Settings& settings, Configuration& config) {
   SetIoUringEnabled(settings[flag::kIoUringEnabled]);
   config.objects["io_uring_enabled"] = fmt::to_string(settings[flag::kIoUringEnabled]);
   if (settings[flag::kAsyncIo]) RequireIoUring();
+  if (config.families[0].options.comparator->timestamp_size() == sizeof(uint64_t)) {
+    static const rocksdb::Slice latest("\xff\xff\xff\xff\xff\xff\xff\xff");
+    config.read.timestamp = &latest;
+  }
   config.scan = config.read;
   config.scan.total_order_seek = true;
   config.scan.prefix_same_as_start = config.scan.auto_prefix_mode = config.scan.tailing = false;

@@ -88,6 +88,19 @@ Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* en
   used_ = kind_ == Kind::kOptimistic && !transactional ? db_->GetRootDB() : db_.get();
 }
 
+void Store::OpenAnother(const std::string& path, const std::string& wal_dir) {
+  Store& other = *others_.emplace_back(new Store(kind_, config_));
+  other.config_.db.wal_dir = wal_dir;
+  Check(other.Open(path), "open the database");
+  other.used_ = used_ == db_.get() ? other.db_.get() : other.db_->GetRootDB();
+}
+
+std::vector<Store*> Store::Databases() {
+  std::vector<Store*> all = {this};
+  for (const auto& other : others_) all.push_back(other.get());
+  return all;
+}
+
 rocksdb::Status Store::Open(const std::string& path) {
   if (!transactional())
     return OpenDb(config_.db, path, config_.families, families_, db_, read_only());

@@ -47,7 +47,13 @@ class Store {
   // open it.
   Store(const Settings& settings, const std::string& path, rocksdb::Env* env,
         bool transactional = false);
+  // For num_multi_db: opens one more database, with this one's options and caches. Its jobs and
+  // stalls count as this one's.
+  void OpenAnother(const std::string& path, const std::string& wal_dir);
   ~Store();
+
+  // This one first.
+  std::vector<Store*> Databases();
 
   rocksdb::DB& db() const { return *used_; }
   const Configuration& config() const { return config_; }
@@ -77,6 +83,8 @@ class Store {
  private:
   enum class Kind { kPlain, kReadOnly, kPessimistic, kOptimistic };
 
+  Store(Kind kind, Configuration config) : kind_(kind), config_(std::move(config)) {}
+
   static Kind KindFor(const Settings& settings, bool transactional);
   rocksdb::Status Open(const std::string& path);
 
@@ -89,6 +97,7 @@ class Store {
   rocksdb::DB* used_ = nullptr;  // That, or the database that it wraps.
   std::vector<rocksdb::ColumnFamilyHandle*> families_;
   std::unique_ptr<KeySample> sample_;
+  std::vector<std::unique_ptr<Store>> others_;
 };
 
 }  // namespace rocksbench::driver

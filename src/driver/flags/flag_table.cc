@@ -57,6 +57,7 @@ std::vector<FlagGroup> CodedFlagGroups() {
       {kMultireadBatched, boolean, "1", kRuntime, "", "Use the batched MultiGet; 0 takes the older vector form."},
       {kReadwritepercent, Integer(0, 100), "90", kWork, "", "Share of reads in readrandomwriterandom, in percent."},
       {kNumColumnFamilies, Integer(1, 1000), "1", kFiles, "", "Column families; a key's number picks its family."},
+      {kNumMultiDb, Integer(0, 1000), "0", kFiles, "", "Above 1, use this many databases, in numbered folders under db. They share the caches."},
       {kExtraWork, Number(0, 10), "0", kRuntime, "", "Burn this share of each operation's own time after it, to plant a known slowdown."},
     }, kWorkload},
     {"Data", {
@@ -113,6 +114,13 @@ std::vector<FlagGroup> CodedFlagGroups() {
       {kRestoreDir, text, "", kManaged, "", "Where restore writes. Default: restore, in the database's folder."},
       {kBackupRateLimit, Integer(), "0", kRuntime, "", "Bytes a second that backup reads and writes; 0 means no limit."},
       {kRestoreRateLimit, Integer(), "0", kRuntime, "", "The same for restore."},
+    }, kWorkload},
+    {"mixed", {
+      {kMix, text, "get=70:put=20:scan=10", kWork, "", "The weights of get, multiget, put, merge, delete, deleterange, update (read, then write), insert and scan."},
+      {kAbsentFraction, fraction, "0", kRuntime, "", "Share of the keys of get and multiget that do not exist."},
+      {kScanLength, Int32(), "10", kRuntime, "", "Entries that a scan reads."},
+      {kScanLengthMax, Int32(), "0", kRuntime, "", "Above scan_length, lengths are uniform between the two."},
+      {kColumnFamilyWeights, text, "", kWork, "", "A weight for each column family, separated by colons. Default: as its share of the keys."},
     }, kWorkload},
     {"mixgraph", {
       {kMixGetRatio, Number(0, kNoMax), "1", kWork, "", "Weight of Gets."},

@@ -36,6 +36,7 @@ inline constexpr Handle<bool> kReverseIterator{{"reverse_iterator"}};
 inline constexpr Handle<bool> kMultireadBatched{{"multiread_batched"}};
 inline constexpr Handle<int64_t> kReadwritepercent{{"readwritepercent"}};
 inline constexpr Handle<int64_t> kNumColumnFamilies{{"num_column_families"}};
+inline constexpr Handle<int64_t> kNumMultiDb{{"num_multi_db"}};
 inline constexpr Handle<double> kExtraWork{{"extra_work"}};
 
 // Data
@@ -92,6 +93,13 @@ inline constexpr Handle<std::string> kBackupDir{{"backup_dir"}};
 inline constexpr Handle<std::string> kRestoreDir{{"restore_dir"}};
 inline constexpr Handle<int64_t> kBackupRateLimit{{"backup_rate_limit"}};
 inline constexpr Handle<int64_t> kRestoreRateLimit{{"restore_rate_limit"}};
+
+// mixed
+inline constexpr Handle<std::string> kMix{{"mix"}};
+inline constexpr Handle<double> kAbsentFraction{{"absent_fraction"}};
+inline constexpr Handle<int64_t> kScanLength{{"scan_length"}};
+inline constexpr Handle<int64_t> kScanLengthMax{{"scan_length_max"}};
+inline constexpr Handle<std::string> kColumnFamilyWeights{{"column_family_weights"}};
 
 // mixgraph
 inline constexpr Handle<double> kMixGetRatio{{"mix_get_ratio"}};

@@ -14,6 +14,7 @@
   FILE(DeterministicFillBenchmarks)     \
   FILE(ReplacementBenchmarks)           \
   FILE(TransactionBenchmarks)           \
+  FILE(OwnMixBenchmarks)                \
   FILE(MixGraphBenchmarks)              \
   FILE(InsertBenchmarks)                \
   FILE(SnapshotBenchmarks)              \

@@ -10,6 +10,14 @@ namespace rocksbench::driver {
 class SharedState;
 class Worker;
 
+// How a role's work goes over the databases of num_multi_db.
+enum class Spread {
+  kRefused,
+  kRandom,      // Each call picks one.
+  kRandomEach,  // The same, and the quota is for each database.
+  kInTurn,      // The whole work on each, one after another.
+};
+
 // Threads that all run one workload.
 struct Role {
   const char* name;      // The threads' name, which profiles show.
@@ -18,6 +26,7 @@ struct Role {
   int64_t (*quota)(const Settings&) = nullptr;
   int threads = 0;     // 0 takes the flag.
   bool writes = true;  // Of a background role.
+  Spread spread = Spread::kRefused;
 };
 
 // What share of its lookups a benchmark should find.

@@ -53,6 +53,7 @@ Nanos Pacer::BurnExtraWork(Nanos start, Nanos end) {
   Nanos now = end;
   while (static_cast<double>(now - end) < extra_owed_) now = Clock::Now();
   extra_owed_ -= static_cast<double>(now - end);
+  extra_nanos_ += now - end;
   // Being preempted while burning earns no credit.
   extra_owed_ = std::max(extra_owed_, -1000.0);
   return now;

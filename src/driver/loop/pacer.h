@@ -23,7 +23,8 @@ class Pacer {
   bool active() const { return gap_ > 0 || extra_share_ > 0; }
   bool scheduled() const { return scheduled_; }
   double ops_per_second() const { return gap_ > 0 ? 1e9 / gap_ : 0; }
-  Nanos spin_nanos() const { return spin_nanos_; }  // CPU that waiting took.
+  Nanos spin_nanos() const { return spin_nanos_; }    // CPU that waiting took.
+  Nanos extra_nanos() const { return extra_nanos_; }  // Time that extra work took.
   const LatencyRecorder& service() const { return service_; }
 
   void Begin(Nanos now) { begin_ = now; }
@@ -45,6 +46,7 @@ class Pacer {
   Nanos period_ = 0;
   Nanos begin_ = 0;
   Nanos spin_nanos_ = 0;
+  Nanos extra_nanos_ = 0;
   double extra_share_ = 0;
   double extra_owed_ = 0;
   LatencyRecorder service_;

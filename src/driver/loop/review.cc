@@ -21,9 +21,7 @@ bool DropsWholeRanges(const SharedState& shared, const Settings& settings) {
 bool HoldsKeysFrom(const SharedState& shared, const Settings& settings, uint64_t number) {
   Keys keys(shared.store, settings, 0);
   const Key key = keys.At(number);
-  rocksdb::ReadOptions options;
-  options.timestamp = shared.store.config().read.timestamp;
-  options.total_order_seek = true;
+  rocksdb::ReadOptions options = shared.store.config().scan;
   options.fill_cache = false;
   const std::unique_ptr<rocksdb::Iterator> entry(
       shared.store.db().NewIterator(options, key.family));
@@ -108,6 +106,8 @@ void Review(const Benchmark& benchmark, SharedState& shared, Result& result) {
     result.valid = false;
     result.warnings.push_back(*warning);
   }
+  // They would be those of the first database alone.
+  if (shared.store.Databases().size() > 1) result.lsm.reset();
 }
 
 }  // namespace rocksbench::driver

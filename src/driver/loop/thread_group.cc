@@ -153,6 +153,11 @@ Result ThreadGroup::Summary() const {
     result.found = total(&Outcome::found);
     if (lookups != ops) result.counters["lookups"] = lookups;
   }
+  for (const auto& [kind, first] : foreground_[0]->latency_by_kind) {
+    Histogram of_kind;
+    for (const Worker* worker : foreground_) of_kind.Add(worker->latency_by_kind.at(kind));
+    result.operations[std::string(kind)] = {of_kind.count(), of_kind.Summary()};
+  }
   if (foreground_[0]->pacer.scheduled()) {
     Histogram service;
     for (const Worker* worker : foreground_) service.Add(worker->pacer.service());

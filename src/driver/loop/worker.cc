@@ -10,14 +10,24 @@
 namespace rocksbench::driver {
 
 Worker::Worker(SharedState& shared, StartLine& line, const Role& role, bool foreground, int index)
+    : Worker(shared, shared.store, line, role, foreground, index,
+             StableHash(fmt::format("{} {} {} {}", shared.seed, role.name, foreground, index))) {}
+
+std::unique_ptr<Worker> Worker::StandInOn(Store& other, uint64_t own_seed) const {
+  return std::unique_ptr<Worker>(
+      new Worker(shared, other, line_, role, foreground, index, own_seed));
+}
+
+Worker::Worker(SharedState& shared, Store& store, StartLine& line, const Role& role,
+               bool foreground, int index, uint64_t seed)
     : shared(shared),
-      store(shared.store),
+      store(store),
       settings(shared.settings),
       role(role),
       foreground(foreground),
       index(index),
       threads(ThreadCount(role, shared.settings)),
-      seed(StableHash(fmt::format("{} {} {} {}", shared.seed, role.name, foreground, index))),
+      seed(seed),
       pacer(shared.stopping, seed + 1),
       perf_level(foreground ? settings[flag::kPerfLevel] : int64_t{rocksdb::kDisable}),
       line_(line),
@@ -41,6 +51,8 @@ Nanos Worker::Begin() {
     const bool own_keys = store.sample() != nullptr && settings[flag::kUseExistingKeys];
     quota_ = role.quota(own_keys ? settings.With(flag::kNum, std::ssize(store.sample()->keys()))
                                  : settings);
+    if (role.spread == Spread::kRandomEach || role.spread == Spread::kInTurn)
+      quota_ *= std::ssize(store.Databases());
   }
   if (foreground) {
     pacer.AddExtraWork(settings[flag::kExtraWork]);
@@ -66,6 +78,7 @@ void Worker::End(Outcome sum, Nanos now) {
   reads = sampler_.End(sum.ops, sum.moves);
   if (foreground && index == 0 && perf_level > rocksdb::kDisable)
     shared.Note(std::string(kPerfContextDetail), rocksdb::get_perf_context()->ToString());
+  if (pacer.extra_nanos() > 0) shared.Count("extra_work_seconds", ToSeconds(pacer.extra_nanos()));
   file_bytes_written = rocksdb::get_iostats_context()->bytes_written;
 }
 

@@ -4,6 +4,7 @@
 #include <latch>
 
 #include "driver/loop/benchmark.h"
+#include "driver/loop/many_databases.h"
 #include "driver/loop/pacer.h"
 #include "driver/loop/read_sampler.h"
 #include "driver/loop/shared_state.h"
@@ -37,9 +38,11 @@ struct StartLine {
 class alignas(64) Worker {
  public:
   Worker(SharedState& shared, StartLine& line, const Role& role, bool foreground, int index);
+  // What a workload sees that this thread runs on another database. It never runs itself.
+  std::unique_ptr<Worker> StandInOn(Store& other, uint64_t own_seed) const;
 
   SharedState& shared;
-  const Store& store;
+  Store& store;
   const Settings& settings;
   const Role& role;
   const bool foreground;
@@ -58,6 +61,8 @@ class alignas(64) Worker {
   // Readable at any time.
   OwnedCounter ops;
   LatencyRecorder latency;
+  // A workload with several kinds of operation adds each kind when it is made.
+  std::map<std::string_view, LatencyRecorder> latency_by_kind;
 
   // Readable once the thread has ended.
   Outcome total{.ops = 0};
@@ -67,6 +72,9 @@ class alignas(64) Worker {
   std::exception_ptr failure;
 
  private:
+  Worker(SharedState& shared, Store& store, StartLine& line, const Role& role, bool foreground,
+         int index, uint64_t seed);
+
   // Waits for the start, and returns its time.
   Nanos Begin();
   void End(Outcome sum, Nanos now);
@@ -105,6 +113,7 @@ void Worker::Loop(Workload& workload) {
     if (paced) [[unlikely]]
       pacer.Finish(outcome.ops, start, end);
     latency.Add(end - start);
+    if constexpr (requires { workload.Record(end - start); }) workload.Record(end - start);
     sum = {sum.ops + outcome.ops, sum.bytes + outcome.bytes, sum.lookups + outcome.lookups,
            sum.found + outcome.found, sum.moves + outcome.moves};
     ops.Set(sum.ops);
@@ -115,7 +124,7 @@ void Worker::Loop(Workload& workload) {
 
 // A workload is made on its own thread, outside the timed phase. Step() is one timed call. One
 // that depends on another thread may also have Await(), which runs before each call and returns
-// whether it waited; the wait is not latency.
+// whether it waited; the wait is not latency. Record(latency), where it exists, follows each call.
 template <class T>
 concept Workload = std::constructible_from<T, Worker&> && requires(T workload) {
   { workload.Step() } -> std::same_as<Outcome>;
@@ -123,6 +132,11 @@ concept Workload = std::constructible_from<T, Worker&> && requires(T workload) {
 
 template <Workload T>
 void Drive(Worker& worker) {
+  if (worker.store.Databases().size() > 1) {
+    return DriveManyDatabases(worker, [](Worker& stand_in) -> StepCall {
+      return [workload = std::make_shared<T>(stand_in)] { return workload->Step(); };
+    });
+  }
   T workload(worker);
   worker.Loop(workload);
 }

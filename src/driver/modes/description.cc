@@ -151,6 +151,8 @@ std::string ReferencePage() {
     text += fmt::format("| `{}` | {} | {} |\n", benchmark.info.name,
                         benchmark.info.timed ? "yes" : "no", Explanation(benchmark));
   }
+  text += "\n| Left out of db_bench's | Because |\n|---|---|\n";
+  for (const auto& [name, reason] : BenchmarksLeftOut()) text += fmt::format("| `{}` | {} |\n", name, reason);
   text +=
       "\nBelow, \"files\" marks a flag that shapes the files on disk, so that arms which differ in "
       "it get\n"

@@ -67,8 +67,9 @@ void PrintHeader(const Settings& settings, const std::filesystem::path& database
   fmt::print("RocksDB:    version {}\n", LibraryRelease());
   fmt::print("Date:       {:%a %b %e %T %Y}\n", fmt::localtime(std::time(nullptr)));
   fmt::print("CPU:        {} * {}\n", machine.cores, machine.cpu);
-  fmt::print("Keys:       {} bytes each (+ 0 bytes user-defined timestamp)\n",
-             settings[flag::kKeySize]);
+  fmt::print("Keys:       {} bytes each (+ {} bytes user-defined timestamp)\n",
+             settings[flag::kKeySize],
+             PlannedConfiguration(settings).families[0].options.comparator->timestamp_size());
   fmt::print("Values:     {:.0f} bytes each ({:.0f} bytes after compression)\n", value, stored);
   fmt::print("Entries:    {}\n", settings[flag::kNum]);
   fmt::print("RawSize:    {:.1f} MB (estimated)\n", megabytes(value));
@@ -95,6 +96,8 @@ void PrintResult(const Result& result) {
   }
   fmt::print("\n");
   if (result.calls > 1) fmt::print("Latency: {}\n", LatencyText(result.latency_ns));
+  for (const auto& [kind, stats] : result.operations)
+    fmt::print("Operation: {} {} calls; {}\n", kind, stats.ops, LatencyText(stats.latency_ns));
   if (const auto& rate = result.rate) {
     fmt::print("Rate: {:.0f} ops/sec{}; service time {}\n", *result.ops_per_sec,
                TargetText(rate->target_ops_per_sec, rate->sustained),
@@ -105,7 +108,8 @@ void PrintResult(const Result& result) {
                TargetText(writer->target_ops_per_sec, writer->sustained),
                LatencyText(writer->latency_ns));
   }
-  if (const LsmStats& lsm = *result.lsm; lsm.flush_bytes > 0 || lsm.compaction_bytes > 0) {
+  if (const LsmStats lsm = result.lsm.value_or(LsmStats());
+      lsm.flush_bytes > 0 || lsm.compaction_bytes > 0) {
     fmt::print("LSM: ingest {}, flush {}, compaction {}, w_amp {}, stalled {}\n",
                FormatBytes(*lsm.ingest_bytes), FormatBytes(*lsm.flush_bytes),
                FormatBytes(*lsm.compaction_bytes),

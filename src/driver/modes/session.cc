@@ -17,7 +17,8 @@ bool Session::Skips(const Benchmark& benchmark) const {
 
 Store& Session::OpenFor(const Benchmark& benchmark) {
   // db_bench wipes at the start whatever follows. Unasked, that is never what a reader wants.
-  const bool needs_data = benchmark.info.reads || !benchmark.info.measured;
+  const bool needs_data = benchmark.info.reads || !benchmark.info.measured ||
+                          (benchmark.single_action && benchmark.info.reads_only);
   const bool spared =
       needs_data && !settings_.Given(flag::kUseExistingDb) && folder_.HoldsDatabase();
   if (!folder_.keep() && (benchmark.info.starts_empty || (!store_ && !spared))) {
@@ -27,8 +28,12 @@ Store& Session::OpenFor(const Benchmark& benchmark) {
   if (store_ && benchmark.info.measured && !store_->Suits(settings_, benchmark.transactional)) {
     store_.reset();
   }
-  if (!store_)
-    store_ = std::make_unique<Store>(settings_, folder_.path(), env_, benchmark.transactional);
+  if (!store_) {
+    const std::vector<DatabaseFolder::Place> places = folder_.Places();
+    store_ = std::make_unique<Store>(settings_.With(flag::kWalDir, places[0].wal_dir), places[0].db,
+                                     env_, benchmark.transactional);
+    for (size_t i = 1; i < places.size(); ++i) store_->OpenAnother(places[i].db, places[i].wal_dir);
+  }
   const std::string sample = settings_[flag::kKeySample];
   if (!sample.empty() && benchmark.info.measured && store_->sample() == nullptr) {
     store_->LoadSample(sample);

@@ -9,6 +9,7 @@
 #include "driver/db/options.h"
 #include "driver/db/release.h"
 #include "driver/db/status.h"
+#include "driver/loop/many_databases.h"
 #include "driver/probes/perf_control.h"
 
 namespace rocksbench::driver {
@@ -67,6 +68,7 @@ void Validate(const Benchmark& benchmark, const Settings& settings) {
   const Settings own = settings.Unwatched().WithDefaults(benchmark.defaults);
   RequireConsistentWorkload(own);
   RequireOneWayOfOpening(benchmark, own);
+  RequireSpreadable(benchmark, own);
   RequireOpenable(own);
   const PerfControl usable(own[flag::kPerfControl]);
   if (benchmark.validate != nullptr) benchmark.validate(own);

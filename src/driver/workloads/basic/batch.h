@@ -24,7 +24,8 @@ class Batch {
   explicit Batch(Worker& worker)
       : values(worker.settings, worker.seed, worker.store.sample()),
         db_(worker.store.db()),
-        options_(worker.store.config().write) {
+        options_(worker.store.config().write),
+        batch_(MakeWriteBatch(worker.store.families()[0]->GetComparator()->timestamp_size())) {
     options_.sync = worker.settings[flag::kSync];  // A benchmark may have its own.
     if (worker.store.config().read.timestamp != nullptr)
       timestamps_ = &worker.shared.Get<TimestampSource>();
@@ -56,7 +57,7 @@ class Batch {
 
   void Write() {
     if (timestamps_ != nullptr) [[unlikely]]
-      StampBatch(batch_, ++timestamps_->last);
+      return WriteStamped();
     Check(db_.Write(options_, &batch_), "write");
     batch_.Clear();
   }
@@ -71,6 +72,13 @@ class Batch {
   Values values;
 
  private:
+  // Clear() would forget the size of the timestamps.
+  void WriteStamped() {
+    StampBatch(batch_, ++timestamps_->last);
+    Check(db_.Write(options_, &batch_), "write");
+    batch_ = MakeWriteBatch(sizeof(uint64_t));
+  }
+
   rocksdb::DB& db_;
   rocksdb::WriteOptions options_;
   rocksdb::WriteBatch batch_;

@@ -55,9 +55,7 @@ struct BlockUncompressor : CodecUser {
 Benchmark Coding(const char* name, const char* help, void (*run)(Worker&)) {
   return {.info = {.name = name, .help = help, .timed = true, .reads_only = true},
           .foreground = {"codec", run, BlockQuota<1024>},
-          .validate = [](const Settings& settings) {
-            CodecOf(Configure(settings.With(flag::kCacheSize, 0)));
-          }};
+          .validate = [](const Settings& settings) { CodecOf(PlannedConfiguration(settings)); }};
 }
 
 }  // namespace

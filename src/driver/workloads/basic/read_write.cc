@@ -15,12 +15,7 @@ struct Updater : Client {
     ObeyWriteRateLimit(worker, EntryBytes(reader.keys, batch));
   }
 
-  Outcome Step() {
-    const Key key = reader.keys.Random();
-    Outcome outcome = reader.Get(key);
-    outcome.bytes += batch.Write<Change::kPut>(key);
-    return outcome;
-  }
+  Outcome Step() { return Update(reader, batch, reader.keys.Random()); }
 };
 
 // Reads a value, which is empty for an absent key, changes it and writes it back.

@@ -157,15 +157,16 @@ inline int64_t ReadQuota(const Settings& settings) { return CountOrNum(settings,
 // A benchmark that only reads the loaded keys.
 inline Benchmark Reading(const char* name, const char* help, void (*run)(Worker&),
                          const TextMap& defaults = {}) {
-  return {.info = {.name = name,
-                   .help = help,
-                   .timed = true,
-                   .reads = true,
-                   .reads_only = true,
-                   .needs = "fillseq"},
-          .foreground = {"reader", run, ReadQuota},
-          .defaults = defaults,
-          .finds = Finds::kLoadedKeys};
+  return {
+      .info = {.name = name,
+               .help = help,
+               .timed = true,
+               .reads = true,
+               .reads_only = true,
+               .needs = "fillseq"},
+      .foreground = {.name = "reader", .run = run, .quota = ReadQuota, .spread = Spread::kRandom},
+      .defaults = defaults,
+      .finds = Finds::kLoadedKeys};
 }
 
 // The same for one pass, which neither duration nor more threads can lengthen.
@@ -173,6 +174,7 @@ inline Benchmark LoadingCache(const char* name, const char* help, void (*run)(Wo
   Benchmark benchmark = Reading(name, help, run);
   benchmark.info.timed = false;
   benchmark.foreground.threads = 1;
+  benchmark.foreground.spread = Spread::kInTurn;
   benchmark.foreground.quota = [](const Settings& settings) { return settings[flag::kNum]; };
   return benchmark;
 }

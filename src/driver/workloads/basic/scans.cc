@@ -211,6 +211,7 @@ class MultiScanner {
 
 Benchmark OnePass(Benchmark benchmark) {
   benchmark.info.timed = false;
+  benchmark.foreground.spread = Spread::kInTurn;
   return benchmark;
 }
 

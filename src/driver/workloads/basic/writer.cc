@@ -9,9 +9,9 @@ int64_t BackgroundQuota(const Settings& settings) {
 
 template <class T>
 void WriteInBackground(Worker& worker) {
+  if (!worker.settings[flag::kFinishAfterWrites]) return Drive<T>(worker);
   T writer(worker);
   worker.Loop(writer);
-  if (!worker.settings[flag::kFinishAfterWrites]) return;
   // The readers have ended, so these are not timed.
   for (int64_t left = BackgroundQuota(worker.settings) - worker.total.ops; left > 0; --left)
     writer.Step();
@@ -35,6 +35,7 @@ Benchmark WithWriter(Benchmark reading, const char* name, Change change) {
       {"writer",
        merges ? DriveBackgroundWriter<Change::kMerge> : DriveBackgroundWriter<Change::kPut>,
        BackgroundQuota, 1}};
+  reading.background[0].spread = Spread::kRandom;
   if (merges) reading.validate = RequireMergeOperator;
   return reading;
 }
@@ -55,12 +56,15 @@ Benchmark Mixing(const char* name, const char* help, void (*run)(Worker&)) {
                    .reads = true,
                    .leaves_state = true,
                    .needs = "fillseq"},
-          .foreground = {"client", run, LargerOfReadsAndWrites},
+          .foreground = {.name = "client",
+                         .run = run,
+                         .quota = LargerOfReadsAndWrites,
+                         .spread = Spread::kRandom},
           .finds = Finds::kLoadedKeys};
 }
 
 void RequireMergeOperator(const Settings& settings) {
-  if (Configure(settings.With(flag::kCacheSize, 0)).families[0].options.merge_operator) return;
+  if (PlannedConfiguration(settings).families[0].options.merge_operator) return;
   throw InputError("merging needs a merge operator; give one, such as merge_operator=put");
 }
 

@@ -2,6 +2,7 @@
 
 #include "driver/workloads/basic/batch.h"
 #include "driver/workloads/basic/key_orders.h"
+#include "driver/workloads/basic/reader.h"
 #include "driver/workloads/basic/sine_rate.h"
 
 namespace rocksbench::driver {
@@ -113,6 +114,13 @@ class FeaturedWriter : public Writer<kChange, Order> {
 template <class Order, Change kChange = Change::kPut>
 void DriveWriter(Worker& worker) {
   DriveEither<Writer<kChange, Order>, FeaturedWriter<kChange, Order>>(worker);
+}
+
+// Reads a key, and writes it a new value.
+inline Outcome Update(PointReader& reader, Batch& batch, const Key& key) {
+  Outcome outcome = reader.Get(key);
+  outcome.bytes += batch.Write<Change::kPut>(key);
+  return outcome;
 }
 
 // One more thread, which changes random keys while `reading` runs.

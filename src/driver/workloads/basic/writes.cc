@@ -38,8 +38,12 @@ double FillSeconds(const Settings& settings) { return WriteQuota(settings) * 1.5
 
 std::vector<Benchmark> WriteBenchmarks() {
   using enum Change;
-  const Role ascending = {"writer", DriveWriter<AscendingOrder>};
-  const Role random = {"writer", DriveWriter<RandomOrder>, WriteQuota};
+  const auto writer = [](Spread spread, void (*run)(Worker&),
+                         int64_t (*quota)(const Settings&) = nullptr) {
+    return Role{.name = "writer", .run = run, .quota = quota, .spread = spread};
+  };
+  const Role ascending = writer(Spread::kInTurn, DriveWriter<AscendingOrder>);
+  const Role random = writer(Spread::kRandomEach, DriveWriter<RandomOrder>, WriteQuota);
   const auto sparse_fill = [](const char* name, const char* help) {
     return BenchmarkInfo{.name = name, .help = help, .timed = true, .starts_empty = true};
   };
@@ -63,7 +67,7 @@ std::vector<Benchmark> WriteBenchmarks() {
        .foreground = random},
       {.info = FillInfo("filluniquerandom",
                         "Writes every key once, in a shuffled order. Threads split the keys."),
-       .foreground = {"writer", DriveUniqueFill},
+       .foreground = writer(Spread::kInTurn, DriveUniqueFill),
        .validate = RequireEnoughKeys,
        .seconds = FillSeconds},
       {.info = sparse_fill("fillsync",
@@ -86,16 +90,16 @@ std::vector<Benchmark> WriteBenchmarks() {
        .foreground = random},
       {.info = change("mergerandom",
                       "Merges into random keys, one in each write. Needs merge_operator."),
-       .foreground = {"writer", Drive<Writer<kMerge>>, LargerOfReadsAndWrites},
+       .foreground = writer(Spread::kRandom, Drive<Writer<kMerge>>, LargerOfReadsAndWrites),
        .adjust =
            [](const Settings& settings) {
              return DrawingMergeKeys(settings).With(flag::kBatchSize, 1);
            },
        .validate = RequireMergeOperator},
       {.info = change("deleteseq", "Deletes keys in order. Threads split the range.", false),
-       .foreground = {"writer", Drive<Writer<kDelete, DeletionOrder>>}},
+       .foreground = writer(Spread::kInTurn, Drive<Writer<kDelete, DeletionOrder>>)},
       {.info = change("deleterandom", "Deletes random keys."),
-       .foreground = {"writer", Drive<Writer<kDelete>>, DeleteQuota},
+       .foreground = writer(Spread::kRandom, Drive<Writer<kDelete>>, DeleteQuota),
        // Only writes of values draw from the keys that range tombstones add.
        .adjust =
            [](const Settings& settings) { return settings.With(flag::kMaxNumRangeTombstones, 0); }},

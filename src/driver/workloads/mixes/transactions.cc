@@ -50,6 +50,8 @@ class SetIncrementer {
         keys_(worker.settings, worker.settings[flag::kNum], worker.seed + 2),
         sets_(worker.settings[flag::kTransactionSets]),
         lock_timeout_(store_.transactional() ? worker.settings[flag::kTransactionLockTimeout] : 0) {
+    // RocksDB's pipelined writes lose the log number of a prepare that shares a write group.
+    may_prepare_ = worker.threads == 1 || !store_.config().db.enable_pipelined_write;
     std::iota(sets_.begin(), sets_.end(), 0);
   }
   ~SetIncrementer() {
@@ -109,8 +111,9 @@ class SetIncrementer {
     own.SetSnapshot();
     options_.snapshot = own.GetSnapshot();
     // Only a pessimistic transaction takes a name, which it needs to prepare.
-    const bool prepares =
-        own.SetName(fmt::format("{:x}-{}", worker_.seed, ++begun_)).ok() && random_.Below(10) > 0;
+    const bool prepares = may_prepare_ &&
+                          own.SetName(fmt::format("{:x}-{}", worker_.seed, ++begun_)).ok() &&
+                          random_.Below(10) > 0;
     bool aborted = !std::ranges::all_of(sets_, [&](int64_t set) { return Increment(set); });
     if (!aborted && prepares) Check(own.Prepare(), "prepare a transaction");
     if (!aborted && random_.Below(20) > 0) {
@@ -128,6 +131,7 @@ class SetIncrementer {
   KeyChooser keys_;
   std::vector<int64_t> sets_;
   int64_t lock_timeout_;
+  bool may_prepare_;
   std::unique_ptr<rocksdb::Transaction> transaction_;
   std::string key_, value_;
   int64_t amount_ = 0, bytes_ = 0, begun_ = 0, aborts_ = 0;

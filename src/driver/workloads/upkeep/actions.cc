@@ -75,14 +75,16 @@ void SampleAction(SharedState& shared) {
 }  // namespace
 
 std::vector<Benchmark> ActionBenchmarks() {
-  Benchmark compact = MeasuredAction<CompactAction>("compact", "Compacts the whole database.");
+  Benchmark compact =
+      MeasuredAction<CompactAction>("compact", "Compacts the whole database.", true);
   Benchmark compact_all = MeasuredAction<CompactDownAction>(
-      "compactall", "Compacts every level into the last, which it does not rewrite by itself.");
-  compact.info.leaves_state = compact_all.info.leaves_state = true;
+      "compactall", "Compacts every level into the last, which it does not rewrite by itself.",
+      true);
   compact.validate = RequireRewriting;
   Benchmark sample = Housekeeping<SampleAction>(
       "samplekeys",
       "Writes up to num of the database's own keys, and some values, to the file key_sample.");
+  sample.foreground.spread = Spread::kRefused;
   sample.validate = [](const Settings& settings) {
     if (settings[flag::kKeySample].empty()) throw InputError("samplekeys needs --key_sample=FILE");
   };

@@ -93,6 +93,7 @@ std::vector<Benchmark> BackupBenchmarks() {
     RequireOwnCopy(settings[flag::kRestoreDir], flag::kRestoreDir);
   };
   restore.prepare = PrepareRestore;
+  backup.foreground.spread = restore.foreground.spread = Spread::kRefused;
   return {backup, restore};
 }
 
