@@ -116,7 +116,7 @@ TEST_F(Measuring, ASineWaveLimitsWrites) {
 
 TEST(BenchmarkList, ReadsRepeatsAndRefusesWhatItCannot) {
   const std::vector<ListedBenchmark> list =
-      ParseBenchmarkList("fillseq,,readrandom[-W2-X10],readseq[X3],");
+      ParseBenchmarkList("fillseq,,readrandom[-W2-X10],readseq[W1][-X3],");
   ASSERT_EQ(list.size(), 3);
   EXPECT_EQ(list[1].benchmark->info.name, "readrandom");
   EXPECT_EQ(std::tuple(list[0].warmups, list[0].repeats), std::tuple(0, 1));

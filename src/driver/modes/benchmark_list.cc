@@ -18,7 +18,10 @@ ListedBenchmark ParseListed(std::string_view item) {
         listed.benchmark->info.name);
   };
   if (!item.ends_with(']')) throw refusal();
-  for (const std::string& word : Split(item.substr(open + 1, item.size() - open - 2), '-')) {
+  // People also write [-W1][-X5], which db_bench happens to take.
+  std::string words(item.substr(open));
+  std::erase_if(words, [](char letter) { return letter == '[' || letter == ']'; });
+  for (const std::string& word : Split(words, '-')) {
     if (word.empty()) continue;
     if (word[0] != 'X' && word[0] != 'W') throw refusal();
     const char* end = word.data() + word.size();
