@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 rounds=${1:-21}
 cpu=$(taskset -cp $$ | grep -oE '[0-9]+$')
 
-# The three run in rotation on one CPU. Noise only ever adds time, so the lower quartile counts.
+# The three load the system's RocksDB, and run in rotation on one CPU. Noise only ever adds time, so the lower quartile counts.
 row() {
   local name=$1 distribution=$2 program round
   shift 2
@@ -35,3 +35,13 @@ row "MultiGet of 10, for each key" uniform --benchmarks=multireadrandom --batch_
 row Seek uniform --benchmarks=seekrandom
 row Put uniform --benchmarks=fillrandom --disable_wal=1 --value_size=8 --memtablerep=vector \
   --allow_concurrent_memtable_write=0
+
+# On real data, where db_bench times nothing.
+echo
+flags=(--db="$work/cached" --num=20000 --cache_size=67108864)
+"$driver" "${flags[@]}" --benchmarks=fillseq,compact >/dev/null
+for ((round = 0; round < rounds; ++round)); do
+  for program in "$driver" "$db_bench"; do
+    taskset -c "$cpu" "$program" "${flags[@]}" --use_existing_db --benchmarks=readseq,readrandom --reads=200000 2>/dev/null | rate
+  done | jq -s '.[0] / .[1]'
+done | jq -rs "$formats"' sort | "Cached Gets, the driver over db_bench: median \(.[length / 2 | floor] | fixed(3)), quartiles \(.[length / 4 | floor] | fixed(3)) and \(.[length * 3 / 4 | floor] | fixed(3))"'

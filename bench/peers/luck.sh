@@ -11,7 +11,7 @@ row() {
   local name=$1 run
   shift
   for ((run = 1; run <= runs; ++run)); do
-    measure run "$@" --set duration=0.5 --set seed=$run
+    measure run --regime settled "$@" --set duration=0.5 --set seed=$run
   done | jq -rs --arg name "$name" "$formats"' map(.cells[1]) |
     "| \($name) | \(map(select(.ratio_low > 1 or .ratio_high < 1)) | length) of \(length) | \(map(.ratio) | min | fixed(3)) to \(map(.ratio) | max | fixed(3)) | ±\(map(width) | add / length | fixed(1))% |"'
 }
