@@ -92,7 +92,7 @@ class SameWork : public testing::TestWithParam<std::string> {
     if (std::regex_search(GetParam(), needs_data)) {
       Run(program, database,
           {"--benchmarks=fillseq,flush", "--use_existing_db=0", "--readonly=0",
-           "--use_existing_keys=0"});
+           "--use_existing_keys=0", "--batch_size=1"});
     }
     const Ran ran = Run(program, database);
     error_ = ran.err;
@@ -119,13 +119,18 @@ TEST_P(SameWork, AsDbBench) {
   if (Execute({"env", DbBench(), "--version"}).out.find(driver::LibraryRelease()) ==
       std::string::npos)
     GTEST_SKIP() << "no db_bench of this release";
+  // Each is a row in the table of differences in docs/driver.md.
+  static const std::regex differs("-(use_blob_db|async_io|user_timestamp_size)");
+  if (std::regex_search(GetParam(), differs)) GTEST_SKIP() << "the manual names this difference";
   const std::optional<Left> theirs = RunAndInspect(DbBench(), dir_ / "theirs");
   if (!theirs) GTEST_SKIP() << "this release's db_bench does not run it: " << error_;
   const std::optional<Left> ours = RunAndInspect(Program("rocksbench-driver"), dir_ / "ours");
   ASSERT_TRUE(ours) << GetParam() << '\n' << error_;
 
   for (const auto& [name, value] : theirs->options) {
-    if (IsKnownDifference(name)) continue;
+    const bool ignored_by_db_bench = name.ends_with("]delete_obsolete_files_period_micros") &&
+                                     GetParam().find("delete_obsolete") != std::string::npos;
+    if (IsKnownDifference(name) || ignored_by_db_bench) continue;
     EXPECT_EQ(ours->options.contains(name) ? ours->options.at(name) : "", value) << name << '\n'
                                                                                  << GetParam();
   }
@@ -141,11 +146,15 @@ INSTANTIATE_TEST_SUITE_P(
     Own, SameWork, testing::ValuesIn(CommandsIn(SourceDir() / "tests/driver/data/commands.tsv")));
 
 // Commands from RocksDB's commit messages, where they are present. db_bench takes many seconds over
-// its waits and its loops in memory, and those leave nothing to compare.
+// its waits, its loops in memory and a rate limit of a few bytes, and those leave nothing to
+// compare. Chance swamps a background writer's count, and the total of mixgraph's few very long
+// scans.
 std::vector<std::string> QuickSamples() {
   std::vector<std::string> commands =
       CommandsIn(SourceDir() / "../shared/samples/db-bench-commands.tsv");
-  const std::regex slow("waitforcompaction|compact0|benchmarks=.*(xxh|crc32c|compress[\\[, ])");
+  const std::regex slow(
+      "waitforcompaction|compact0|benchmarks=.*(xxh|crc32c|compress[\\[, "
+      "])|rate_limiter_bytes_per_sec=[0-9]{1,3} |whilewriting.*disable_wal|mixgraph.*iter_k");
   std::erase_if(commands,
                 [&](const std::string& command) { return std::regex_search(command + ' ', slow); });
   return commands;

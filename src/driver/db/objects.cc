@@ -159,7 +159,9 @@ void AddRateLimiter(const Settings& settings, Configuration& config) {
 
 void AddStatistics(const Settings& settings, Configuration& config) {
   if (!Recorded(settings, flag::kStatistics, config)) return;
-  config.db.statistics = rocksdb::CreateDBStatistics();
+  // As in db_bench, they go on counting when a fill opens the database anew.
+  static const std::shared_ptr<rocksdb::Statistics> statistics = rocksdb::CreateDBStatistics();
+  config.db.statistics = statistics;
   config.db.statistics->set_stats_level(static_cast<rocksdb::StatsLevel>(ChoiceNumber(
       FindFlag(flag::kStatsLevel.name), Recorded(settings, flag::kStatsLevel, config))));
 }

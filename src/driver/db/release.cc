@@ -108,6 +108,13 @@ rocksdb::Status OpenDb(const rocksdb::DBOptions& options, const std::string& pat
                        std::vector<rocksdb::ColumnFamilyHandle*>& handles,
                        std::unique_ptr<rocksdb::DB>& db, bool read_only) {
   const auto open = [&](auto* into) {
+    // Only this form, which db_bench uses, gives a fully compacted database its faster reader.
+    if (read_only && families.size() == 1) {
+      rocksdb::Status status =
+          rocksdb::DB::OpenForReadOnly({options, families[0].options}, path, into);
+      if (status.ok()) handles = {(*into)->DefaultColumnFamily()};
+      return status;
+    }
     return read_only ? rocksdb::DB::OpenForReadOnly(options, path, families, &handles, into)
                      : rocksdb::DB::Open(options, path, families, &handles, into);
   };
