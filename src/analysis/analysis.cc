@@ -117,7 +117,10 @@ Analysis Analyse(const RunData& run) {
   std::set<std::string> hosts;
   for (const Measurement& measurement : run.measurements) {
     analysis.seconds.total += measurement.wall_seconds;
-    if (measurement.result) analysis.seconds.measured += measurement.result->seconds.value_or(0);
+    if (const auto& result = measurement.result) {
+      analysis.seconds.measured +=
+          result->seconds.value_or(0) - (result->steady ? result->steady->skipped_seconds : 0);
+    }
     if (!measurement.host.empty()) hosts.insert(measurement.host);
   }
   for (const Overhead& overhead : run.overheads) analysis.seconds.total += overhead.wall_seconds;

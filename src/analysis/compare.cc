@@ -182,22 +182,4 @@ std::map<std::string, std::vector<double>> LogRatiosByHost(const Cell& baseline,
   return logs;
 }
 
-Real WidestHalfWidth(const Manifest& manifest,
-                     std::span<const Measurement> one_step_and_condition) {
-  Comparison comparison{.cells = std::vector<Cell>(manifest.arms.size())};
-  for (const Measurement& measurement : one_step_and_condition) {
-    const auto arm = std::ranges::find(manifest.arms, measurement.arm, &Arm::name);
-    comparison.cells.at(arm - manifest.arms.begin()).measurements.push_back(&measurement);
-  }
-  if (comparison.cells.size() == 1) {
-    std::vector<double> logs = JudgedValues(comparison.cells.front(), FindMetric(manifest.metric));
-    for (double& value : logs) value = std::log(value);
-    return EstimateMean(logs).half_width;
-  }
-  JudgeArms(comparison, manifest);
-  Real widest;
-  for (const Cell& cell : comparison.cells) widest = std::max(widest, cell.log_ratio.half_width);
-  return widest;
-}
-
 }  // namespace rocksbench

@@ -58,8 +58,4 @@ std::vector<Comparison> Compare(const RunData& run);
 std::map<std::string, std::vector<double>> LogRatiosByHost(const Cell& baseline, const Cell& arm,
                                                            const Metric& metric);
 
-// The widest 95% half-width, in logs, of any arm's ratio to the baseline; with a single arm, that
-// of its own mean. Empty when no arm has two pairs, as when the metric does not apply to the step.
-Real WidestHalfWidth(const Manifest& manifest, std::span<const Measurement> one_step_and_condition);
-
 }  // namespace rocksbench

@@ -27,14 +27,18 @@ bool Descriptor::TryLock() const {
   return flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+void Descriptor::Write(std::string_view text) const {
+  while (!text.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(write(number_, text.data(), text.size()));
+    if (written < 0) throw RunError("cannot write to {}: {}", path_.string(), std::strerror(errno));
+    text.remove_prefix(written);
+  }
+}
+
 void Descriptor::WriteDurably(std::string_view text) const {
-  for (ssize_t written = 0; !text.empty() && written >= 0;) {
-    written = write(number_, text.data(), text.size());
-    if (written > 0) text.remove_prefix(written);
-  }
-  if (!text.empty() || fdatasync(number_) != 0) {
+  Write(text);
+  if (fdatasync(number_) != 0)
     throw RunError("cannot write to {}: {}", path_.string(), std::strerror(errno));
-  }
 }
 
 void ReplaceFile(const std::filesystem::path& path, std::string_view text) {

@@ -15,6 +15,7 @@ class Descriptor {
   int number() const { return number_; }
   // Takes an exclusive lock that ends with this object or process. Returns false if it is held.
   bool TryLock() const;
+  void Write(std::string_view text) const;  // Throws RunError.
   // Returns once the text is on storage. Throws RunError.
   void WriteDurably(std::string_view text) const;
 

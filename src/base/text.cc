@@ -84,4 +84,6 @@ uint64_t StableHash(std::string_view text) {
   return crc64.checksum();
 }
 
+std::string HashText(std::string_view text) { return fmt::format("{:016x}", StableHash(text)); }
+
 }  // namespace rocksbench

@@ -29,5 +29,7 @@ std::string ShellCommand(std::vector<std::string> words);
 
 // The same on every machine and in every release, as seeds and stored keys need.
 uint64_t StableHash(std::string_view text);
+// The same, as 16 hexadecimal digits.
+std::string HashText(std::string_view text);
 
 }  // namespace rocksbench

@@ -1,25 +1,16 @@
 #include "base/error.h"
 #include "commands.h"
-#include "run_options.h"
+#include "run_study.h"
 
 namespace rocksbench {
 namespace {
 
-// The default study's data, with arms whose true ratios are known.
+// The report finds the twin by its name, so a release goes into the arms and not their names.
 Study Calibration(const StudyRequest& request) {
   Study study = RequestedStudy(request);
   if (study.releases.size() > 1) throw InputError("calibrate runs on one release; name only one");
-  const std::string release = study.releases.empty() ? "" : study.releases[0];
+  for (StudyArm& arm : study.arms) arm.release = study.releases.empty() ? "" : study.releases[0];
   study.releases.clear();
-  study.vary.clear();
-  study.name = "calibrate";
-  study.title = "What can this machine resolve?";
-  study.tables = {"resolution"};
-  study.arms = {{{"baseline", release}},
-                {{"twin", release}},
-                {{"slowed", release, {{"extra_work", "0.03"}}}}};
-  if (!request.numbers.contains("budget")) study.effort.budget_seconds = 60;
-  if (!request.numbers.contains("precision")) study.effort.precision = 0;
   return study;
 }
 
@@ -35,7 +26,7 @@ void AddCalibrateCommand(CLI::App& app) {
     if (!request.vary.empty())
       throw InputError("calibrate has its own three arms; use --across or --set instead of --vary");
     if (request.steps.empty()) request.steps = {"readrandom"};
-
+    request.study = "calibrate";
     RunStudy(Calibration(request), *options);
   });
 }

@@ -8,7 +8,8 @@
 // Each adds one subcommand. Its callback reports a failure by throwing Error.
 namespace rocksbench {
 
-void AddRunCommand(CLI::App& app);
+// `pasted` are the words after "--".
+void AddRunCommand(CLI::App& app, const std::vector<std::string>& pasted);
 void AddStudiesCommand(CLI::App& app);
 void AddCalibrateCommand(CLI::App& app);
 void AddReleasesCommand(CLI::App& app);

@@ -74,8 +74,11 @@ void PrintReport(ReportRequest request) {
 }  // namespace
 
 void PrintRendered(const Rendered& rendered) {
-  std::fwrite(rendered.output.data(), 1, rendered.output.size(), stdout);
-  std::fflush(stdout);
+  if (std::fwrite(rendered.output.data(), 1, rendered.output.size(), stdout) <
+          rendered.output.size() ||
+      std::fflush(stdout) != 0) {
+    throw RunError("cannot write to standard output: {}", std::strerror(errno));
+  }
   std::fputs(rendered.warnings.c_str(), stderr);
 }
 

@@ -41,6 +41,8 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
   add_number("budget", "5m", "Stop after this long");
   add_number("threshold", "2%", "The least change that matters");
   add("--metric", study.metric, OneOf(MetricNames()).c_str(), "What the verdict judges");
+  add("--regime", study.regime, OneOf(Words<Regime>()).c_str(),
+      "steady ages the tree first, and is the default; settled runs short trials on a tidy one");
   add("--schedule", options.schedule, "auto|whole", "whole never lets arms take turns");
   add("--fail-on", options.fail_on, "slower", "Exit 3 when an arm has this verdict");
 
@@ -54,7 +56,7 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
   add("--shard", options.shard, "I/N", "Run the Ith of N shares of the trials");
   add("--hang-timeout", options.hang_timeout, "2m",
       "Kill a driver that does nothing for this long");
-  command.add_flag("--keep-db", options.keep_db, "Keep loaded databases for later runs")
+  command.add_flag("--keep-db", options.keep_db, "Keep loaded and aged databases for later runs")
       ->group(group);
   CLI::Option* profile =
       command

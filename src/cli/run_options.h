@@ -10,6 +10,7 @@ namespace rocksbench {
 struct RunOptions {
   StudyRequest study;
   std::string out, db_dir, from_db, shard, fail_on, label;
+  std::string db_bench;
   std::string schedule = "auto";
   std::string format = "text";
   std::string hang_timeout = "2m";
@@ -18,8 +19,5 @@ struct RunOptions {
 };
 
 void AddRunOptions(CLI::App& command, RunOptions& options);
-
-// Plans the study, runs it and prints its report.
-void RunStudy(const Study& study, const RunOptions& options);
 
 }  // namespace rocksbench

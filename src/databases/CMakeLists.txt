@@ -1,1 +1,1 @@
-rocksbench_module(databases USES plan)
+rocksbench_module(databases USES os plan)

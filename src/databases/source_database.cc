@@ -11,7 +11,6 @@
 
 #include "base/text.h"
 #include "databases/workspace.h"
-#include "plan/chain.h"
 
 namespace rocksbench {
 namespace {
@@ -29,6 +28,26 @@ std::optional<Descriptor> KeepClosed(const std::filesystem::path& folder) {
         folder.string());
   }
   return file;
+}
+
+// A checkpoint or a copy has the options of the original, whose logs have gone on since.
+bool OwnsLogsIn(const std::filesystem::path& folder, const std::filesystem::path& wal_dir) {
+  namespace fs = std::filesystem;
+  if (fs::exists(wal_dir / "CURRENT")) return false;
+  // Opening a database leaves these two, and a checkpoint or a restored backup has neither.
+  if (!fs::exists(folder / "IDENTITY") || !fs::exists(folder / "LOCK")) return false;
+  // The LOG says where it was opened. A database that is still there is the original.
+  constexpr std::string_view kBefore = "SST files in ", kAfter = " dir, Total Num";
+  constexpr int kHeaderLines = 50;
+  std::ifstream log(folder / "LOG");
+  std::string line;
+  for (int lines = 0; lines < kHeaderLines && std::getline(log, line); ++lines) {
+    const size_t before = line.find(kBefore), after = line.rfind(kAfter);
+    if (before == std::string::npos || after == std::string::npos) continue;
+    const fs::path opened = line.substr(0, after).substr(before + kBefore.size());
+    return !fs::exists(opened / "CURRENT") || fs::equivalent(opened, folder);
+  }
+  return true;
 }
 
 }  // namespace
@@ -57,8 +76,7 @@ Source InspectSource(const std::filesystem::path& folder) {
         "{} has no OPTIONS file, so its options are unknown. Copy one in from its application.",
         folder.string());
   }
-  source.fingerprint =
-      fmt::format("{:016x}", StableHash(fmt::format("{}", fmt::join(files, "\n"))));
+  source.fingerprint = HashText(fmt::format("{}", fmt::join(files, "\n")));
   return source;
 }
 
@@ -67,17 +85,15 @@ void ImportSource(const Source& source, const std::filesystem::path& to) {
   if (InspectSource(source.folder).fingerprint != source.fingerprint) {
     throw RunError("the database in {} has changed since the run was planned", source.folder);
   }
-  CloneDatabase(source.folder, to);
-  std::filesystem::copy_file(source.options_file, to / kSourceOptionsFile);
+  CloneDatabase(source.folder, to, source.copied);
+  std::filesystem::copy_file(source.options_file, to / kOwnOptionsFile);
   std::string wal_dir;
   std::ifstream options(source.options_file);
   for (std::string line; std::getline(options, line);) {
     const std::vector<std::string> sides = Split(line, '=');
     if (sides.size() == 2 && sides[0] == "wal_dir") wal_dir = sides[1];
   }
-  // A copy of a database names the original's folder, whose logs are not this one's.
-  if (wal_dir.empty() || std::filesystem::exists(std::filesystem::path(wal_dir) / "CURRENT"))
-    return;
+  if (wal_dir.empty() || !OwnsLogsIn(source.folder, wal_dir)) return;
   std::error_code absent;
   for (const auto& file : std::filesystem::directory_iterator(wal_dir, absent)) {
     if (file.path().extension() != ".log") continue;

@@ -57,25 +57,25 @@ ScratchFolder::~ScratchFolder() {
   if (!path_.empty()) fs::remove_all(path_, ignored);
 }
 
-Workspace::Workspace(const fs::path& parent, bool keep)
-    : root_(fs::absolute(parent) / "rocksbench-db"), keep_(keep), lock_(ClaimWorkspace(root_)) {
+Workspace::Workspace(const fs::path& parent)
+    : root_(fs::absolute(parent) / "rocksbench-db"), lock_(ClaimWorkspace(root_)) {
   // A run that was killed leaves these.
-  fs::remove_all(root_ / "scratch");
-  fs::create_directories(root_ / "scratch");
-  fs::create_directories(root_ / "kept");
+  fs::remove_all(scratch());
+  fs::create_directories(scratch());
+  fs::create_directories(kept());
 }
 
 Workspace::~Workspace() {
   std::error_code error;
   for (const fs::path& wal_root : wal_roots_) fs::remove_all(wal_root, error);
-  fs::remove_all(root_ / "scratch", error);
-  // These fail, as they should, where loads are kept.
-  if (fs::remove(root_ / "kept", error) && fs::remove(root_ / kWorkspaceMark, error))
+  fs::remove_all(scratch(), error);
+  // These fail, as they should, where databases are kept.
+  if (fs::remove(kept(), error) && fs::remove(root_ / kWorkspaceMark, error))
     fs::remove(root_, error);
 }
 
 ScratchFolder Workspace::NewFolder() {
-  return ScratchFolder(root_ / "scratch" / fmt::format("clone-{}", ++folders_made_));
+  return ScratchFolder(scratch() / fmt::format("clone-{}", ++folders_made_));
 }
 
 ScratchFolder Workspace::NewWalFolder(const fs::path& wal_dir) {
@@ -85,42 +85,30 @@ ScratchFolder Workspace::NewWalFolder(const fs::path& wal_dir) {
   return ScratchFolder(wal_root / std::to_string(++folders_made_));
 }
 
-fs::path Workspace::Shelf() const { return root_ / (keep_ ? "kept" : "scratch"); }
-
-std::optional<fs::path> Workspace::FindLoad(const std::string& id) const {
-  if (fs::exists(Shelf() / id)) return Shelf() / id;
-  if (!dropped_.contains(id) && fs::exists(root_ / "kept" / id)) return root_ / "kept" / id;
-  return {};
-}
-
-void Workspace::AddLoad(const std::string& id, const fs::path& database) {
-  DropLoad(id);
-  // Synced first, so that a load under its name is whole even after a power cut.
-  Sync();
-  fs::rename(database, Shelf() / id);
-}
-
-void Workspace::DropLoad(const std::string& id) {
-  dropped_.insert(id);
-  if (fs::exists(Shelf() / id)) fs::rename(Shelf() / id, NewFolder().path());
-}
-
 void Workspace::Sync() const { syncfs(lock_.number()); }
 
-void CloneDatabase(const fs::path& from, const fs::path& to) {
+void CloneDatabase(const fs::path& from, const fs::path& to, bool copy_all) {
   for (const fs::directory_entry& file : fs::directory_iterator(from)) {
     const fs::path name = file.path().filename();
     if (!file.is_regular_file() || name == "LOCK" || name.string().starts_with("LOG")) continue;
     // Linking fails across file systems, and for another user's files.
     std::error_code not_linked = std::make_error_code(std::errc::not_supported);
-    if (name.extension() == ".sst" || name.extension() == ".blob" ||
-        name.extension() == ".sample") {
+    if (!copy_all && (name.extension() == ".sst" || name.extension() == ".blob" ||
+                      name.extension() == ".sample")) {
       fs::create_hard_link(file.is_symlink() ? fs::canonical(file) : file.path(), to / name,
                            not_linked);
     }
     if (!not_linked) continue;
     fs::copy_file(file, to / name);
     fs::permissions(to / name, fs::perms::owner_write, fs::perm_options::add);
+  }
+}
+
+void MoveLogs(const fs::path& database, const fs::path& folder) {
+  for (const auto& file : fs::directory_iterator(database)) {
+    if (file.path().extension() != ".log") continue;
+    fs::copy_file(file, folder / file.path().filename());
+    fs::remove(file);
   }
 }
 

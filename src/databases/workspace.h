@@ -23,37 +23,34 @@ class ScratchFolder {
 // deletes there.
 class Workspace {
  public:
-  // With `keep`, loads outlast the run. Throws InputError when another run is using the folder.
-  Workspace(const std::filesystem::path& parent, bool keep);
+  // Throws InputError when another run is using the folder.
+  explicit Workspace(const std::filesystem::path& parent);
   ~Workspace();
 
   ScratchFolder NewFolder();
   // A new folder under the user's wal_dir.
   ScratchFolder NewWalFolder(const std::filesystem::path& wal_dir);
 
-  std::optional<std::filesystem::path> FindLoad(const std::string& id) const;
-  // Takes over a closed database, in place of any load of that name.
-  void AddLoad(const std::string& id, const std::filesystem::path& database);
-  // One that an earlier run kept is only passed over, unless this run keeps its own.
-  void DropLoad(const std::string& id);
+  std::filesystem::path scratch() const { return root_ / "scratch"; }
+  std::filesystem::path kept() const { return root_ / "kept"; }  // What is here outlasts the run.
 
   // Writes out dirty pages, so that the next measurement does not pay for the last.
   void Sync() const;
 
  private:
-  std::filesystem::path Shelf() const;  // Where this run's own loads go.
-
   std::filesystem::path root_;
-  bool keep_;
   Descriptor lock_;
   int folders_made_ = 0;
   std::set<std::filesystem::path> wal_roots_;
-  std::set<std::string> dropped_;
 };
 
-// Table and blob files never change, so they are hard links. The rest are copies; LOGs are left
-// out.
-void CloneDatabase(const std::filesystem::path& from, const std::filesystem::path& to);
+// Table and blob files never change, so they are hard links, unless `copy_all`. The rest are
+// copies; LOGs are left out.
+void CloneDatabase(const std::filesystem::path& from, const std::filesystem::path& to,
+                   bool copy_all = false);
+
+// A clone holds its own write-ahead logs, but RocksDB looks for them only in their folder.
+void MoveLogs(const std::filesystem::path& database, const std::filesystem::path& folder);
 
 // On the file system that holds, or will hold, `path`.
 int64_t FreeBytes(const std::filesystem::path& path);

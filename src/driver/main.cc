@@ -38,12 +38,14 @@ int main(int argc, char** argv) {
       fmt::print("{}\n", Dump(SizeOfDatabase(ParseCommandLine(arguments)[flag::kDb])));
     } else if (take("check")) {
       ServeChecks();
+    } else if (!arguments.empty() && arguments[0].starts_with(kSteerOption)) {
+      ServeFrontEnd(Json::parse(arguments[0].substr(kSteerOption.size())),
+                    {arguments.begin() + 1, arguments.end()});
     } else {
-      const auto run = take("steer") ? ServeFrontEnd : RunSequence;
       const Settings settings = ParseCommandLine(arguments);
       if (settings[flag::kPrivateCode]) MakeCodePrivate();
       Clock::Calibrate();
-      run(settings);
+      RunSequence(settings);
     }
   });
 }

@@ -1,15 +1,1 @@
 rocksbench_module(os USES records)
-
-if(ROCKSBENCH_DRIVER_ONLY)
-  # The driver starts no processes, so adding a release needs no compiled part of Boost.
-  get_target_property(sources rocksbench_os SOURCES)
-  foreach(source IN LISTS sources)
-    file(STRINGS ${source} starts_processes REGEX "#include \"os/process.h\"")
-    if(starts_processes)
-      set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
-    endif()
-  endforeach()
-else()
-  find_package(Boost REQUIRED COMPONENTS filesystem)
-  target_link_libraries(rocksbench_os PRIVATE Boost::filesystem)
-endif()

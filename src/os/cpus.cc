@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sched.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,12 +13,45 @@
 #include <thread>
 #include <utility>
 
+#include "base/text.h"
 #include "os/proc.h"
-#include "os/process.h"
+#include "os/signals.h"
 
 namespace rocksbench {
 
-std::vector<Descriptor> ReserveCpus(const std::function<void(int cpu)>& on_wait) {
+namespace {
+
+// The process that has locked a file; empty when the kernel does not tell this user.
+std::optional<pid_t> HolderOf(const Descriptor& file) {
+  struct stat status {};
+  fstat(file.number(), &status);
+  const std::string wanted =
+      fmt::format("{:02x}:{:02x}:{}", major(status.st_dev), minor(status.st_dev), status.st_ino);
+  std::ifstream locks("/proc/locks");
+  for (std::string line; std::getline(locks, line);) {
+    std::string skipped, locked;
+    pid_t pid = 0;
+    std::istringstream(line) >> skipped >> skipped >> skipped >> skipped >> pid >> locked;
+    if (locked == wanted && pid > 0) return pid;
+  }
+  return std::nullopt;
+}
+
+std::string NameOf(std::optional<pid_t> pid) {
+  if (!pid) return "a process that this user cannot see";
+  return fmt::format("process {}: {}", *pid, ShellCommand(CommandLineOf(std::to_string(*pid))));
+}
+
+bool IsStopped(std::optional<pid_t> pid) {
+  return pid &&
+         ProcText(fmt::format("/proc/{}/status", *pid), "State").value_or("").starts_with('T');
+}
+
+}  // namespace
+
+std::vector<Descriptor> ReserveCpus(
+    const std::function<void(int cpu, const std::string& holder)>& on_wait,
+    double patience_seconds) {
   std::vector<Descriptor> held;
   bool waited = false;
   // Every user can lock the kernel's own folder for a CPU, and no file is left behind. Ascending
@@ -25,8 +60,17 @@ std::vector<Descriptor> ReserveCpus(const std::function<void(int cpu)>& on_wait)
     const std::string folder = fmt::format("/sys/devices/system/cpu/cpu{}", cpu);
     if (access(folder.c_str(), R_OK) != 0) continue;
     held.emplace_back(folder, O_RDONLY);
-    while (!held.back().TryLock()) {
-      if (!std::exchange(waited, true)) on_wait(cpu);
+    for (Stopwatch stopped; !held.back().TryLock();) {
+      const std::optional<pid_t> holder = HolderOf(held.back());
+      if (!std::exchange(waited, true)) on_wait(cpu, NameOf(holder));
+      if (!IsStopped(holder)) {
+        stopped = {};
+      } else if (stopped.Seconds() > patience_seconds) {
+        throw RunError(
+            "CPU {} is held by a run that is stopped ({}). Let it go on with fg or kill -CONT, or "
+            "end it.",
+            cpu, NameOf(holder));
+      }
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
       ThrowIfInterrupted();
     }

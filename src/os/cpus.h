@@ -12,8 +12,12 @@
 
 namespace rocksbench {
 
-// Holds this process's CPUs against other runs, of any user. Calls `on_wait` once if it must wait.
-std::vector<Descriptor> ReserveCpus(const std::function<void(int cpu)>& on_wait);
+// Holds this process's CPUs against other runs, of any user. If it must wait, it calls `on_wait`
+// once, with the other run's name. Throws RunError once that run has stood still for
+// `patience_seconds`.
+std::vector<Descriptor> ReserveCpus(
+    const std::function<void(int cpu, const std::string& holder)>& on_wait,
+    double patience_seconds);
 
 // Moves a process's threads of that name to the same `count` CPUs that any other's get. A process
 // whose wrapper has chosen its CPUs is left alone.

@@ -24,6 +24,13 @@ Count ProcNumber(const std::filesystem::path& file, std::string_view key) {
   return number;
 }
 
+std::vector<std::string> CommandLineOf(const std::string& pid) {
+  std::vector<std::string> words;
+  std::ifstream file("/proc/" + pid + "/cmdline");
+  for (std::string word; std::getline(file, word, '\0');) words.push_back(word);
+  return words;
+}
+
 std::vector<int> AllowedCpus() {
   cpu_set_t allowed;
   CPU_ZERO(&allowed);

@@ -13,6 +13,9 @@ std::optional<std::string> ProcText(const std::filesystem::path& file, std::stri
 // The number that opens that value.
 Count ProcNumber(const std::filesystem::path& file, std::string_view key);
 
+// The words that a process was started with. `pid` is a number, or "self".
+std::vector<std::string> CommandLineOf(const std::string& pid);
+
 // The CPUs that this thread may run on.
 std::vector<int> AllowedCpus();
 

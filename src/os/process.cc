@@ -5,81 +5,117 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-#include <boost/process/args.hpp>
-#include <boost/process/child.hpp>
-#include <boost/process/env.hpp>
-#include <boost/process/exe.hpp>
-#include <boost/process/extend.hpp>
-#include <boost/process/search_path.hpp>
+#include <array>
 #include <chrono>
-#include <csignal>
 #include <thread>
+#include <utility>
 
-#include "base/error.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
 
 namespace rocksbench {
+
+// A descriptor that closes with this object.
+class OwnedDescriptor {
+ public:
+  OwnedDescriptor() = default;
+  OwnedDescriptor(const OwnedDescriptor&) = delete;
+  ~OwnedDescriptor() { Reset(); }
+  void Reset(int number = -1) {
+    if (const int old = std::exchange(number_, number); old >= 0) close(old);
+  }
+  int number() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
 namespace {
 
-namespace bp = boost::process;
+[[noreturn]] void RefuseStart(const Command& command, int error) {
+  throw RunError("cannot run '{}': {}{}", command.argv[0], std::strerror(error),
+                 error == EMFILE ? ". Raise the limit with ulimit -n" : "");
+}
 
-volatile std::sig_atomic_t interrupt_requested = 0;
-
-std::array<int, 2> MakePipe() {
+void MakePipe(const Command& command, OwnedDescriptor& reading, OwnedDescriptor& writing) {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw RunError("cannot make a pipe: {}", strerror(errno));
-  return ends;
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) RefuseStart(command, errno);
+  reading.Reset(ends[0]);
+  writing.Reset(ends[1]);
+}
+
+std::vector<std::string> EnvironmentWith(const TextMap& added) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!added.contains(std::string(*entry, std::strcspn(*entry, "="))))
+      entries.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : added) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
+std::vector<char*> Pointers(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
 }
 
 }  // namespace
 
 struct Process::State {
-  ~State() {
-    for (const int descriptor : {input, output, errors}) close(descriptor);
-  }
-  pid_t pid = 0;
-  int input = -1;
-  int output = -1;
-  int errors =
-      memfd_create("stderr", MFD_CLOEXEC);  // A file, so that the child never blocks on it.
+  pid_t pid = 0;  // Always a child of ours, once the constructor has returned.
+  std::optional<SuspendedWithUs> suspension;
+  OwnedDescriptor input, output;
+  OwnedDescriptor errors;  // A file, so that the child never blocks on it.
   std::string unread;
   size_t consumed = 0;
   std::optional<int> status;
 };
 
+// posix_spawn cannot make a child die with its parent.
 Process::Process(const Command& command) : state_(std::make_unique<State>()) {
   const auto program = FindProgram(command.argv.at(0));
   if (!program) throw RunError("cannot run '{}': no such program", command.argv[0]);
-  bp::environment env = boost::this_process::environment();
-  for (const auto& [name, value] : command.env) env[name] = value;
+  std::vector<std::string> words = command.argv, environment = EnvironmentWith(command.env);
+  words[0] = *program;
+  const std::vector<char*> argv = Pointers(words), envp = Pointers(environment);
 
-  const std::array input = MakePipe();
-  const std::array output = MakePipe();
-  state_->input = input[1];
-  state_->output = output[0];
-  std::error_code error;
-  bp::child child(
-      bp::exe = program->string(),
-      bp::args = std::vector(command.argv.begin() + 1, command.argv.end()), env, error,
-      bp::extend::on_exec_setup = [&, parent = getpid()](auto& /*executor*/) {
-        setpgid(0, 0);
-        prctl(PR_SET_PDEATHSIG, command.stop_signal);
-        if (getppid() != parent) _exit(1);
-        dup2(input[0], STDIN_FILENO);
-        dup2(output[1], STDOUT_FILENO);
-        dup2(state_->errors, STDERR_FILENO);
-      });
-  close(input[0]);
-  close(output[1]);
-  if (error) throw RunError("cannot run '{}': {}", command.argv[0], error.message());
-  state_->pid = child.id();
-  child.detach();
+  OwnedDescriptor its_input, its_output, failure, its_failure;
+  state_->errors.Reset(memfd_create("stderr", MFD_CLOEXEC));
+  if (state_->errors.number() < 0) RefuseStart(command, errno);
+  MakePipe(command, its_input, state_->input);
+  MakePipe(command, state_->output, its_output);
+  MakePipe(command, failure, its_failure);
+  const pid_t parent = getpid(), child = fork();
+  if (child < 0) RefuseStart(command, errno);
+  if (child == 0) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, command.stop_signal);
+    if (getppid() != parent) _exit(1);
+    dup2(its_input.number(), STDIN_FILENO);
+    dup2(its_output.number(), STDOUT_FILENO);
+    dup2(state_->errors.number(), STDERR_FILENO);
+    execve(argv[0], argv.data(), envp.data());
+    const int error = errno;
+    _exit(write(its_failure.number(), &error, sizeof error) < 0 ? 126 : 127);
+  }
+  its_failure.Reset();
+  int error = 0;
+  if (TEMP_FAILURE_RETRY(read(failure.number(), &error, sizeof error)) > 0) {
+    TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+    RefuseStart(command, error);
+  }
+  state_->pid = child;
+  state_->suspension.emplace(child);
 }
 
 Process::~Process() {
   if (state_->status) return;
   Signal(SIGKILL);
-  waitpid(state_->pid, nullptr, 0);
+  state_->suspension.reset();
+  TEMP_FAILURE_RETRY(waitpid(state_->pid, nullptr, 0));
 }
 
 pid_t Process::pid() const { return state_->pid; }
@@ -96,7 +132,7 @@ void Process::Write(std::string_view text) {
   sigaddset(&pipe_signal, SIGPIPE);
   pthread_sigmask(SIG_BLOCK, &pipe_signal, &before);
   while (!text.empty()) {
-    const ssize_t written = write(state_->input, text.data(), text.size());
+    const ssize_t written = write(state_->input.number(), text.data(), text.size());
     if (written < 0) break;
     text.remove_prefix(written);
   }
@@ -105,7 +141,7 @@ void Process::Write(std::string_view text) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-void Process::CloseInput() { close(std::exchange(state_->input, -1)); }
+void Process::CloseInput() { state_->input.Reset(); }
 
 Process::Read Process::ReadLine(std::string& line, std::optional<double> timeout_seconds) {
   State& state = *state_;
@@ -117,12 +153,12 @@ Process::Read Process::ReadLine(std::string& line, std::optional<double> timeout
       return Read::kLine;
     }
     state.unread.erase(0, std::exchange(state.consumed, 0));
-    pollfd readable{.fd = state.output, .events = POLLIN};
+    pollfd readable{.fd = state.output.number(), .events = POLLIN};
     const int ready = poll(&readable, 1, timeout_seconds ? int(*timeout_seconds * 1000) : -1);
     if (ready == 0) return Read::kTimeout;
     if (ready < 0) continue;
     std::array<char, 65536> buffer;
-    const ssize_t size = read(state.output, buffer.data(), buffer.size());
+    const ssize_t size = read(state.output.number(), buffer.data(), buffer.size());
     if (size > 0) {
       state.unread.append(buffer.data(), size);
     } else if (size == 0) {
@@ -132,26 +168,42 @@ Process::Read Process::ReadLine(std::string& line, std::optional<double> timeout
   }
 }
 
-int Process::Wait() {
-  while (!state_->status) {
-    int status = 0;
-    if (waitpid(state_->pid, &status, 0) > 0) {
-      state_->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-    } else if (errno == EINTR) {
-      ThrowIfInterrupted();
-    } else {
-      throw RunError("cannot wait for process {}: {}", state_->pid, strerror(errno));
-    }
+bool Process::Reap(int options) {
+  if (state_->status) return true;
+  siginfo_t ended{};
+  // Until it is reaped, its id can pass to no other process.
+  if (waitid(P_PID, state_->pid, &ended, WEXITED | WNOWAIT | options) != 0 && errno != EINTR) {
+    state_->status = -1;
+    state_->suspension.reset();
+    throw RunError("cannot wait for process {}: {}", state_->pid, std::strerror(errno));
   }
+  if (ended.si_pid == 0) {
+    ThrowIfInterrupted();
+    return false;
+  }
+  state_->suspension.reset();
+  state_->status = ended.si_status + (ended.si_code == CLD_EXITED ? 0 : 128);
+  waitpid(state_->pid, nullptr, 0);
+  return true;
+}
+
+int Process::Wait() {
+  while (!Reap(0)) continue;
   return *state_->status;
+}
+
+std::optional<int> Process::WaitFor(double seconds) {
+  for (const Stopwatch waited; !Reap(WNOHANG) && waited.Seconds() < seconds;)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return state_->status;
 }
 
 std::string Process::Errors() const {
   constexpr off_t kKept = 4000;
-  const off_t size = lseek(state_->errors, 0, SEEK_END);
+  const off_t size = lseek(state_->errors.number(), 0, SEEK_END);
   std::string tail(std::min(size, kKept), '\0');
   tail.resize(std::max<ssize_t>(
-      0, pread(state_->errors, tail.data(), tail.size(), size - std::ssize(tail))));
+      0, pread(state_->errors.number(), tail.data(), tail.size(), size - std::ssize(tail))));
   tail.erase(tail.find_last_not_of('\n') + 1);
   return tail;
 }
@@ -183,25 +235,15 @@ Finished RunToEnd(const Command& command, std::string_view input,
 }
 
 std::optional<std::filesystem::path> FindProgram(const std::string& name) {
-  const std::string path =
-      name.find('/') == std::string::npos ? bp::search_path(name).string() : name;
-  if (path.empty() || access(path.c_str(), X_OK) != 0) return std::nullopt;
-  return path;
-}
-
-void CatchInterrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupt_requested = 1; };
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited {};
-    sigaction(signal, nullptr, &inherited);
-    const bool under_nohup = signal == SIGHUP && inherited.sa_handler == SIG_IGN;
-    if (!under_nohup) sigaction(signal, &action, nullptr);
+  const char* path = std::getenv("PATH");
+  const bool searched = name.find('/') == std::string::npos;
+  for (const std::filesystem::path folder :
+       searched ? Split(path != nullptr ? path : "", ':') : std::vector<std::string>{""}) {
+    const std::filesystem::path program = folder / name;
+    std::error_code absent;
+    if (is_regular_file(program, absent) && access(program.c_str(), X_OK) == 0) return program;
   }
-}
-
-void ThrowIfInterrupted() {
-  if (interrupt_requested != 0) throw Interrupted();
+  return std::nullopt;
 }
 
 }  // namespace rocksbench

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
 #include "base/fields.h"
+#include "os/signals.h"
 
 namespace rocksbench {
 
@@ -41,10 +41,14 @@ class Process {
 
   // The exit status, or 128 plus the signal that ended it.
   int Wait();
+  // The same; empty when it is still running after that long.
+  std::optional<int> WaitFor(double seconds);
   // The end of what it wrote to standard error.
   std::string Errors() const;
 
  private:
+  bool Reap(int options);
+
   struct State;
   std::unique_ptr<State> state_;
 };
@@ -60,12 +64,5 @@ Finished RunToEnd(const Command& command, std::string_view input = {},
                   std::optional<double> patience_seconds = {});
 
 std::optional<std::filesystem::path> FindProgram(const std::string& name);
-
-// Thrown where the program waits after SIGINT, SIGTERM or SIGHUP, so that destructors clean up.
-struct Interrupted : Error {
-  Interrupted() : Error(130, "interrupted") {}
-};
-void CatchInterrupts();
-void ThrowIfInterrupted();
 
 }  // namespace rocksbench

@@ -12,22 +12,22 @@ namespace {
 
 // A clone that mostly reads shares its files. One that writes may replace them all, and holds old
 // and new ones during compactions.
-int64_t CloneBytes(const Task& task) {
+int64_t CloneBytes(const Work& task) {
   if (!task.assessment.rewrites) return 0;
   return task.assessment.disk_bytes * 3 / 2;
 }
 
 template <class Size>
-int64_t AtOnce(const Case& trial_case, Size size) {
+int64_t AtOnce(const Case& subject, Size size) {
   int64_t total = 0;
-  for (const Task& task : trial_case.tasks) {
-    total = trial_case.takes_turns ? total + size(task) : std::max(total, size(task));
+  for (const Task& task : subject.tasks) {
+    total = subject.schedule == Schedule::kTurns ? total + size(task) : std::max(total, size(task));
   }
   return total;
 }
 
-int64_t CaseMemory(const Case& trial_case) {
-  return AtOnce(trial_case, [](const Task& task) { return task.assessment.memory_bytes; });
+int64_t CaseMemory(const Case& subject) {
+  return AtOnce(subject, [](const Task& task) { return task.assessment.memory_bytes; });
 }
 
 // What a plan takes, as estimates.
@@ -36,28 +36,32 @@ struct PlanCost {
   double round_seconds = 0;  // One trial of every case.
   int64_t disk_bytes = 0;
   int64_t memory_bytes = 0;
-  std::set<size_t> renewed;
+  std::set<const Recipe*> renewed;
 };
 
 PlanCost EstimateCost(const Plan& plan, const Disk& disk) {
   PlanCost cost;
-  std::set<size_t> left_by_steps;
-  for (const Case& trial_case : plan.cases) {
-    cost.round_seconds += trial_case.Seconds();
-    cost.memory_bytes = std::max(cost.memory_bytes, CaseMemory(trial_case));
-    cost.disk_bytes = std::max(cost.disk_bytes, AtOnce(trial_case, CloneBytes));
-    cost.renewed.insert(trial_case.renewed.begin(), trial_case.renewed.end());
-    for (const Task& task : trial_case.tasks) {
-      if (task.leaves) left_by_steps.insert(*task.leaves);
+  std::set<const Recipe*> left_by_steps;
+  std::map<std::string, int64_t> running_trees;
+  for (const Case& subject : plan.cases) {
+    cost.round_seconds += subject.Seconds();
+    cost.memory_bytes = std::max(cost.memory_bytes, CaseMemory(subject));
+    cost.disk_bytes = std::max(cost.disk_bytes, AtOnce(subject, CloneBytes));
+    cost.renewed.merge(subject.Renewed());
+    for (const Task& task : subject.tasks) {
+      left_by_steps.insert(task.leaves.get());
+      if (task.method == Method::kSteady) running_trees[task.running_tree] = CloneBytes(task);
     }
   }
-  for (size_t index = 0; index < plan.states.size(); ++index) {
-    const bool renewed = cost.renewed.contains(index);
-    if (disk.kept.contains(index) && !renewed) continue;
-    const State& state = plan.states[index];
-    const Assessment& maker = state.maker.assessment;
-    if (state.imported ? !disk.links_source : maker.rewrites) cost.disk_bytes += maker.disk_bytes;
-    if (!left_by_steps.contains(index))
+  for (const auto& [id, bytes] : running_trees) cost.disk_bytes += bytes;
+  for (const RecipePtr& recipe : plan.recipes) {
+    const bool renewed = cost.renewed.contains(recipe.get());
+    if (disk.kept.contains(recipe->id) && !renewed) continue;
+    const Assessment& maker = recipe->maker.assessment;
+    const bool own_files =
+        recipe->source ? !disk.links_source || recipe->source->copied : maker.rewrites;
+    if (own_files) cost.disk_bytes += recipe->aged() ? CloneBytes(recipe->maker) : maker.disk_bytes;
+    if (!left_by_steps.contains(recipe.get()))
       (renewed ? cost.round_seconds : cost.load_seconds) += maker.seconds;
   }
   return cost;
@@ -80,13 +84,13 @@ std::string EffortText(const Plan& plan, const PlanCost& cost) {
 
 }  // namespace
 
-bool FitsInMemoryTogether(const Case& trial_case, const Machine& machine) {
+bool FitsInMemoryTogether(const Case& subject, const Machine& machine) {
   constexpr double kUsableShare = 0.8;
   double bytes = 0;
-  std::set<size_t> counted;
-  for (const Task& task : trial_case.tasks) {
+  std::set<RecipePtr> counted;
+  for (const Task& task : subject.tasks) {
     bytes += task.assessment.memory_bytes + CloneBytes(task);
-    if (task.start && counted.insert(*task.start).second) bytes += task.assessment.disk_bytes;
+    if (task.start && counted.insert(task.start).second) bytes += task.assessment.disk_bytes;
   }
   return bytes <= kUsableShare * machine.memory_bytes;
 }
@@ -122,9 +126,9 @@ std::string DescribePlan(const Plan& plan, const Disk& disk) {
   // Flags that every task shares are printed once.
   TextMap shared = plan.cases[0].tasks[0].invocation.flags;
   size_t width = 4;
-  for (const Case& trial_case : plan.cases) {
-    width = std::max(width, trial_case.Name().size());
-    for (const Task& task : trial_case.tasks) {
+  for (const Case& subject : plan.cases) {
+    width = std::max(width, subject.Name().size());
+    for (const Task& task : subject.tasks) {
       std::erase_if(shared, [&](const auto& flag) {
         const auto own = task.invocation.flags.find(flag.first);
         return own == task.invocation.flags.end() || own->second != flag.second;
@@ -135,12 +139,13 @@ std::string DescribePlan(const Plan& plan, const Disk& disk) {
   for (const auto& [flag, value] : shared) text += fmt::format("  {}={}\n", flag, value);
   text += fmt::format("\n{:<{}}  {:>9}  {:>9}  Schedule and further flags\n", "Step", width,
                       "A trial", "Memory");
-  for (const Case& trial_case : plan.cases) {
-    text +=
-        fmt::format("{:<{}}  {:>9}  {:>9}  {}", trial_case.Name(), width,
-                    FormatSeconds(trial_case.Seconds()), FormatBytes(CaseMemory(trial_case)),
-                    trial_case.takes_turns ? "turns" : "whole (" + trial_case.why_no_turns + ")");
-    for (const auto& [flag, value] : trial_case.tasks[0].invocation.flags) {
+  for (const Case& subject : plan.cases) {
+    text += fmt::format(
+        "{:<{}}  {:>9}  {:>9}  {}", subject.Name(), width, FormatSeconds(subject.Seconds()),
+        FormatBytes(CaseMemory(subject)),
+        subject.schedule == Schedule::kTurns ? "turns" : "whole (" + subject.why_no_turns + ")");
+    if (subject.tasks[0].method == Method::kSteady) text += ", in a steady state";
+    for (const auto& [flag, value] : subject.tasks[0].invocation.flags) {
       if (!shared.contains(flag) && !manifest.arms[0].flags.contains(flag))
         text += fmt::format(" {}={}", flag, value);
     }
@@ -148,11 +153,11 @@ std::string DescribePlan(const Plan& plan, const Disk& disk) {
   }
   const PlanCost cost = EstimateCost(plan, disk);
   text += fmt::format(
-      "\nTime    {}\nDisk    about {}, with {} loaded database{}{}; {} is free\nMemory  about {} "
+      "\nTime    {}\nDisk    about {}, with {} prepared database{}{}; {} is free\nMemory  about {} "
       "of "
       "{}\n",
-      EffortText(plan, cost), FormatBytes(cost.disk_bytes), plan.states.size(),
-      plan.states.size() == 1 ? "" : "s",
+      EffortText(plan, cost), FormatBytes(cost.disk_bytes), plan.recipes.size(),
+      plan.recipes.size() == 1 ? "" : "s",
       cost.renewed.empty() ? ""
                            : fmt::format(" ({} made anew for each trial)", cost.renewed.size()),
       FormatBytes(disk.free_bytes), FormatBytes(cost.memory_bytes),

@@ -8,8 +8,8 @@ namespace rocksbench {
 // Where the databases will go.
 struct Disk {
   int64_t free_bytes = 0;
-  bool links_source = true;  // The files of --from-db can be hard-linked there, not copied.
-  std::set<size_t> kept;     // The states that an earlier run left there.
+  bool links_source = true;    // The files of --from-db can be hard-linked there, not copied.
+  std::set<std::string> kept;  // The ids of the databases that an earlier run left there.
 };
 
 // Whether the processes and, in the page cache, their files leave room to spare.
@@ -20,8 +20,5 @@ std::string Shortage(const Plan& plan, const Disk& disk);
 
 // What --dry-run prints.
 std::string DescribePlan(const Plan& plan, const Disk& disk);
-
-// A run goes past a budget that the user did not ask for until each case has this many trials.
-inline constexpr int64_t kFewestTrials = 3;
 
 }  // namespace rocksbench

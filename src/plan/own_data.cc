@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 #include <algorithm>
 
-#include "plan/chain.h"
+#include "plan/catalog.h"
 
 namespace rocksbench {
 namespace {
 
-bool NamesOptionsFile(const Study& study) {
-  const std::string flag = "options_file";
+bool NamesOptionsFile(const Study& study, const Description& driver) {
+  const std::string& flag =
+      std::ranges::find(driver.flags, FlagRole::kOptionsFile, &FlagInfo::role)->name;
   return study.set.contains(flag) || study.overrides.contains(flag) ||
          std::ranges::count(study.vary, flag, &Axis::flag) > 0 ||
          std::ranges::any_of(study.arms, [&](const Arm& arm) { return arm.flags.contains(flag); });
@@ -19,7 +20,7 @@ bool NamesOptionsFile(const Study& study) {
 
 Study YieldToOwnData(Study study, const Description& driver, bool with_database,
                      std::vector<std::string>& notes) {
-  if (!with_database && !NamesOptionsFile(study)) return study;
+  if (!with_database && !NamesOptionsFile(study, driver)) return study;
   std::erase_if(study.steps, [&](const Step& step) {
     return with_database && step.built_in && !step.picked &&
            FindBenchmarkInfo(driver, step.benchmark).starts_empty;
@@ -38,10 +39,9 @@ Study YieldToOwnData(Study study, const Description& driver, bool with_database,
       if (step.built_in) kept.insert(name);
     }
   }
-  // An OPTIONS file has no cache.
   std::erase_if(kept, [&](const std::string& name) {
-    return !FindFlagInfo(driver, name).sets_option || name == "cache_size" ||
-           study.overrides.contains(name);
+    const FlagInfo& flag = FindFlagInfo(driver, name);
+    return !flag.sets_option || flag.role == FlagRole::kCacheSize || study.overrides.contains(name);
   });
   if (!kept.empty())
     notes.push_back(

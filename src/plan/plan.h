@@ -1,88 +1,93 @@
 #pragma once
 
+#include <memory>
 #include <set>
 #include <vector>
 
 #include "records/protocol.h"
 #include "study/study.h"
 
+// What will run. A case holds all that its trials need, so cases of several plans can share a run.
 namespace rocksbench {
 
-// One driver process: a benchmark on a clone of a state.
-struct Work {
-  std::string release;
-  Invocation invocation;
-  Assessment assessment;
-  std::optional<size_t> start;  // In Plan::states; empty for an empty database.
-  bool measured = false;
-};
+struct Recipe;
+using RecipePtr = std::shared_ptr<const Recipe>;
 
-// A settled database, which any number of trials clone.
-struct State {
-  std::string id;  // Equal, also between runs, only for the same release, shape and size.
-  Work maker;
-  bool imported = false;  // Its maker starts from a copy of the user's database.
-  bool varies = false;    // Making it again gives a tree of another shape.
-};
-
-// One arm's part in a case.
-struct Task : Work {
-  std::optional<size_t> leaves;  // The state that it makes, where a later step needs that.
-};
-
-// One step under one condition: what a trial measures.
-struct Case {
-  std::string step, condition;
-  std::vector<Task> tasks;  // One for each arm.
-  // The states that vary and that only some of the arms come from. Luck in their shapes does not
-  // cancel in a ratio, so each trial needs new ones for the interval to include it.
-  std::set<size_t> renewed;
-  bool takes_turns = false;
-  std::string why_no_turns;
-
-  double Seconds() const;  // A rough time for one trial.
-  std::string Name() const { return CaseName(step, condition); }
-};
-
-// A user's database, for --from-db.
+// The user's own database.
 struct Source {
   std::string folder;
   std::string options_file;
   std::string fingerprint;  // Changes when the database does.
   int64_t bytes = 0;
+  bool copied = false;  // Links would not do: a step drops its files from the page cache.
+};
+
+// One driver process: a benchmark on a clone of a database.
+struct Work {
+  std::string release;
+  Invocation invocation;  // With its defaults.
+  Assessment assessment;
+  RecipePtr start;  // Null for an empty database.
+  Method method = Method::kOnce;
+};
+
+// How to make one database, which any number of trials clone.
+struct Recipe {
+  std::string id;  // Equal, also between runs, only for the same build, shape and size.
+  Work maker;
+  Ending ending = Ending::kSettled;
+  std::optional<Source> source;  // What its maker starts from, in place of another recipe.
+  bool varies = false;           // Making it again gives a tree of another shape.
+
+  bool aged() const { return maker.method == Method::kAge; }
+};
+
+// One item of a real db_bench's list of benchmarks.
+struct ProgramPart {
+  std::string step, benchmark;
+  int warmups = 0, repeats = 1;
+};
+
+// One arm's part in a case.
+struct Task : Work {
+  Arm arm;
+  RecipePtr leaves;  // The database that it makes, where a later step needs that.
+  // For Method::kSteady: names the tree that each trial hands on to the next.
+  std::string running_tree;
+  std::set<std::string> watched_flags;  // The user's own, which its loads did not take.
+  // Where its release is the path of a db_bench program, and no driver runs.
+  std::vector<ProgramPart> program_parts;
+};
+
+// One step under one condition, or one pasted command: what a trial measures.
+struct Case {
+  // The step that each of the process's benchmarks stands for, or "" for one that is not measured.
+  std::vector<std::string> steps;
+  std::string condition;
+  std::vector<Task> tasks;  // One for each arm, the baseline first.
+  Schedule schedule = Schedule::kWhole;
+  std::string why_no_turns;
+
+  std::vector<std::string> MeasuredSteps() const;
+  std::string Name() const;
+  double Seconds() const;  // A rough time for one trial.
+  // The databases that vary and that only some of the arms come from. Luck in their shapes does not
+  // cancel in a ratio, so each trial needs new ones for the interval to include it.
+  std::set<const Recipe*> Renewed() const;
 };
 
 struct Plan {
   Manifest manifest;
   Effort effort;
   std::optional<Source> source;
-  std::vector<State> states;  // Each comes after the one that it starts from.
+  std::vector<RecipePtr> recipes;  // Each comes after the one that it starts from.
   std::vector<Case> cases;
   std::vector<std::string> notes;  // What was left out, and why.
 
   int64_t OwnTrials() const;  // The most that this shard gives a case.
 };
 
-// The releases and what their drivers say. Planning learns everything about flags from here.
-class Catalog {
- public:
-  virtual ~Catalog() = default;
-  virtual std::vector<std::string> Releases() = 0;  // The default first.
-  // A hash of the release's driver and library.
-  virtual std::string BuildId(const std::string& release) = 0;
-  virtual const Description& Describe(const std::string& release) = 0;
-  virtual std::vector<Assessment> Assess(const std::string& release,
-                                         const std::vector<Invocation>& invocations) = 0;
-  virtual DataSize SizeOf(const std::string& release, const std::string& database) = 0;
-};
-
-struct PlanOptions {
-  Machine machine;
-  bool force_whole = false;
-  std::optional<Source> source;
-};
-
-// Throws InputError for whatever a driver would refuse.
-Plan MakePlan(const Study& study, Catalog& catalog, const PlanOptions& options);
+// A run goes past a budget that the user did not ask for until each case has this many trials.
+inline constexpr int64_t kFewestTrials = 3;
 
 }  // namespace rocksbench

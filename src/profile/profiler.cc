@@ -4,42 +4,51 @@
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <future>
 
-#include "base/units.h"
+#include "os/failure.h"
 #include "report/flame_graph.h"
 #include "results/folder_reader.h"
 #include "results/profile_files.h"
-#include "run/failure.h"
-#include "run/trial.h"
 
 namespace rocksbench {
 namespace {
 
 namespace fs = std::filesystem;
 
+// A task, and one of the steps that its process runs.
+using Place = std::pair<size_t, std::string>;
+
 // What the trials say of one case.
 struct ProfileOrder {
   const Case& subject;
-  std::map<size_t, std::vector<double>> cpu_ns_per_op;  // For each arm that has results.
-  double cpu_seconds = 0;                               // The most that one measurement took.
+  std::map<Place, std::vector<double>> cpu_ns_per_op;  // Wherever there are results.
+  double cpu_seconds = 0;                              // The most that one measurement took.
   bool missing = false;
 };
 
+void AddPlace(ProfileOrder& order, const Place& place, const RunData& run) {
+  const auto in_cell = [&](const auto& record) {
+    return record.step == place.second && record.condition == order.subject.condition &&
+           record.arm == order.subject.tasks[place.first].arm.name;
+  };
+  for (const Measurement& measurement : run.measurements) {
+    if (!in_cell(measurement) || !measurement.result || !(measurement.result->ops > 0)) continue;
+    const Result& result = *measurement.result;
+    const ProcessStats process = result.process.value_or(ProcessStats());
+    // Time that was skipped took no CPU.
+    const double run_share =
+        result.steady ? 1 - result.steady->skipped_seconds / *result.seconds : 1;
+    order.cpu_seconds =
+        std::max(order.cpu_seconds, run_share * (process.user_seconds + process.system_seconds));
+    order.cpu_ns_per_op[place].push_back(result.cpu_ns_per_op.value_or(0));
+  }
+  order.missing |=
+      order.cpu_ns_per_op.contains(place) && std::ranges::none_of(run.profiles, in_cell);
+}
+
 ProfileOrder OrderFor(const Case& subject, const RunData& run) {
   ProfileOrder order{subject};
-  for (size_t arm = 0; arm < run.manifest.arms.size(); ++arm) {
-    const auto in_cell = [&](const auto& record) {
-      return record.step == subject.step && record.condition == subject.condition &&
-             record.arm == run.manifest.arms[arm].name;
-    };
-    for (const Measurement& measurement : run.measurements) {
-      if (!in_cell(measurement) || !measurement.result || !(measurement.result->ops > 0)) continue;
-      const ProcessStats process = measurement.result->process.value_or(ProcessStats());
-      order.cpu_seconds =
-          std::max(order.cpu_seconds, process.user_seconds + process.system_seconds);
-      order.cpu_ns_per_op[arm].push_back(measurement.result->cpu_ns_per_op.value_or(0));
-    }
-    order.missing |=
-        order.cpu_ns_per_op.contains(arm) && std::ranges::none_of(run.profiles, in_cell);
+  for (size_t task = 0; task < subject.tasks.size(); ++task) {
+    for (const std::string& step : subject.MeasuredSteps()) AddPlace(order, {task, step}, run);
   }
   return order;
 }
@@ -47,47 +56,45 @@ ProfileOrder OrderFor(const Case& subject, const RunData& run) {
 bool OnlyReads(const Task& task) { return task.assessment.only_reads; }
 
 // A short step that only reads runs longer under perf, since sampling faster would disturb it.
-Real LongerDuration(const Case& subject) {
+double StretchOf(const Case& subject) {
   constexpr double kAddedSeconds = 3;  // For all arms together.
-  const double seconds = subject.tasks[0].assessment.seconds;
-  const auto may_run_longer = [&](const Task& task) {
-    const TextMap& flags = task.invocation.flags;
-    return OnlyReads(task) && task.assessment.seconds == seconds && flags.contains("duration") &&
-           ParseSeconds(flags.at("duration")) == seconds;
-  };
-  if (!std::ranges::all_of(subject.tasks, may_run_longer)) return {};
-  return seconds + std::min(2 * seconds, kAddedSeconds / subject.tasks.size());
+  if (!std::ranges::all_of(subject.tasks,
+                           [](const Task& task) { return task.assessment.stretches; }))
+    return 1;
+  return 1 +
+         std::min(2.0, kAddedSeconds / subject.tasks.size() / subject.tasks[0].assessment.seconds);
 }
 
 // One more trial of one case, watched by perf. Its arms take turns as in any other, so that a
 // drift in the machine's speed reaches all alike.
 class ProfilePass : public TrialWatcher {
  public:
-  ProfilePass(const Plan& plan, const ProfileOrder& order, const fs::path& folder,
-              const ProfileOptions& options)
-      : plan_(plan),
-        order_(order),
+  ProfilePass(const ProfileOrder& order, const fs::path& folder, const ProfileOptions& options)
+      : order_(order),
         folder_(folder),
         options_(options),
-        duration_(LongerDuration(order.subject)),
         scratch_(folder / kProfilesFolder / "recording") {
-    for (const auto& [arm, costs] : order.cpu_ns_per_op) {
-      Part& part = parts_[arm];
-      if (OnlyReads(order.subject.tasks[arm]))
-        part.trials_cpu_ns_per_op = boost::math::statistics::mean(costs);
-      part.data = fs::absolute(scratch_.path()) / std::to_string(arm);
-      part.profile = {order.subject.step, order.subject.condition, plan.manifest.arms[arm].name};
+    for (const auto& [place, costs] : order.cpu_ns_per_op) {
+      const Task& task = order.subject.tasks[place.first];
+      Part& part = parts_[place];
+      if (OnlyReads(task)) part.trials_cpu_ns_per_op = boost::math::statistics::mean(costs);
+      part.data = fs::absolute(scratch_.path()) / std::to_string(parts_.size());
+      part.profile = {place.second, order.subject.condition, task.arm.name};
     }
   }
 
   // Returns a message for each arm that failed.
-  std::vector<std::string> Run(Launcher& launcher) {
-    Record(launcher);
+  std::vector<std::string> Run(Lab& lab) {
+    Record(lab);
     ForEachAtOnce([&](Part& part) { Fold(part); });
-    const auto first = parts_.find(0);
-    const Profile* baseline =
-        first != parts_.end() && !first->second.error ? &first->second.profile : nullptr;
-    ForEachAtOnce([&](Part& part) { Store(part, baseline); });
+    std::map<std::string, const Profile*> baselines;  // By step.
+    for (const auto& [place, part] : parts_) {
+      if (place.first == 0 && !part.error) baselines[place.second] = &part.profile;
+    }
+    ForEachAtOnce([&](Part& part) {
+      const auto baseline = baselines.find(part.profile.step);
+      Store(part, baseline != baselines.end() ? baseline->second : nullptr);
+    });
     std::vector<std::string> failures;
     for (const auto& [arm, part] : parts_) {
       if (!part.error) continue;
@@ -97,19 +104,23 @@ class ProfilePass : public TrialWatcher {
     return failures;
   }
 
-  void BeforeTiming(size_t arm, pid_t driver) override {
-    Part& part = parts_.at(arm);
-    const size_t arms = parts_.size();
-    const double stretch = duration_ ? *duration_ / order_.subject.tasks[0].assessment.seconds : 1;
+  double Stretch() const override { return StretchOf(order_.subject); }
+
+  void BeforeTiming(size_t task, const std::string& step, pid_t driver) override {
+    if (!parts_.contains({task, step})) return;
+    Part& part = parts_.at({task, step});
+    const size_t arms = order_.subject.tasks.size();
     const int64_t stack_bytes =
         std::ranges::all_of(order_.subject.tasks, OnlyReads) ? kReadStackBytes : kWriteStackBytes;
-    const Sampling sampling{SamplePeriodNs(order_.cpu_seconds * stretch, arms, stack_bytes),
-                            order_.subject.takes_turns ? arms : 1, stack_bytes};
+    const Sampling sampling{
+        SamplePeriodNs(order_.cpu_seconds * Stretch(), parts_.size(), stack_bytes),
+        order_.subject.schedule == Schedule::kTurns ? arms : 1, stack_bytes};
     part.recording.emplace(options_.access, driver, sampling, part.data);
   }
 
-  void AfterTiming(size_t arm) override {
-    Part& part = parts_.at(arm);
+  void AfterTiming(size_t task, const std::string& step) override {
+    if (!parts_.contains({task, step})) return;
+    Part& part = parts_.at({task, step});
     part.totals = part.recording->Stop();
   }
 
@@ -138,26 +149,19 @@ class ProfilePass : public TrialWatcher {
     for (std::future<void>& job : jobs) job.get();
   }
 
-  void Record(Launcher& launcher) {
-    // Settling comes after perf has stopped, but would count in the CPU time that scales samples.
-    Trial trial{plan_, order_.subject, 0, {}, {{"settle_after", "0"}}, this};
-    if (duration_) trial.more_flags["duration"] = fmt::format("{:f}", *duration_);
-    for (auto& entry : parts_) {
-      entry.second.Try([&] {
-        if (const auto start = order_.subject.tasks[entry.first].start)
-          launcher.Load(*start, trial.Seed());
-        trial.arms.push_back(entry.first);
-      });
+  void Record(Lab& lab) {
+    TrialRequest trial{&order_.subject};
+    for (const auto& [place, part] : parts_) {
+      if (std::ranges::count(trial.tasks, place.first) == 0) trial.tasks.push_back(place.first);
     }
-    std::mt19937_64 random(std::random_device{}());
-    RunTrial(trial, launcher, random, [&](const Measurement& measurement, const auto& /*detail*/) {
-      for (auto& [arm, part] : parts_) {
-        if (part.profile.arm != measurement.arm) continue;
+    for (const Measurement& measurement : lab.Watch(trial, *this)) {
+      for (auto& [place, part] : parts_) {
+        if (part.profile.arm != measurement.arm || part.profile.step != measurement.step) continue;
         part.result = measurement.result;
         part.error = measurement.error;
         part.recording.reset();
       }
-    });
+    }
   }
 
   void Fold(Part& part) const {
@@ -197,13 +201,11 @@ class ProfilePass : public TrialWatcher {
     WriteProfile(folder_, profile);
   }
 
-  const Plan& plan_;
   const ProfileOrder& order_;
   const fs::path& folder_;
   const ProfileOptions& options_;
-  Real duration_;
   ScratchFolder scratch_;
-  std::map<size_t, Part> parts_;  // By arm.
+  std::map<Place, Part> parts_;
 };
 
 }  // namespace
@@ -214,8 +216,8 @@ double SamplePeriodNs(double cpu_seconds, size_t arms, int64_t stack_bytes) {
   return std::max(kShortestPeriodNs, cpu_seconds * 1e9 / samples);
 }
 
-int64_t RunProfiles(const Plan& plan, Launcher& launcher, const ResultFolder& folder,
-                    Progress& progress, const ProfileOptions& options) {
+int64_t RunProfiles(const Plan& plan, Lab& lab, const ResultFolder& folder, LabObserver& observer,
+                    const ProfileOptions& options) {
   const RunData run = ReadResultFolder(folder.path());
   std::vector<ProfileOrder> orders;
   double seconds_left = 0;
@@ -227,11 +229,10 @@ int64_t RunProfiles(const Plan& plan, Launcher& launcher, const ResultFolder& fo
   }
   int64_t failures = 0;
   for (const ProfileOrder& order : orders) {
-    progress.Show("profiling " + order.subject.Name(), seconds_left);
+    observer.Working("profiling " + order.subject.Name(), {seconds_left});
     const Stopwatch watch;
-    for (const std::string& failure :
-         ProfilePass(plan, order, folder.path(), options).Run(launcher)) {
-      progress.Say(failure);
+    for (const std::string& failure : ProfilePass(order, folder.path(), options).Run(lab)) {
+      observer.Say(failure);
       ++failures;
     }
     folder.Append(Overhead{"profile", watch.Seconds()});

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "profile/perf.h"
-#include "results/result_folder.h"
-#include "run/launcher.h"
-#include "run/progress.h"
+#include "run/lab.h"
 
 namespace rocksbench {
 
@@ -18,7 +16,7 @@ double SamplePeriodNs(double cpu_seconds, size_t arms, int64_t stack_bytes);
 
 // After the trials: runs each step once more under perf, unless the folder has its profiles.
 // Returns how many profiles failed.
-int64_t RunProfiles(const Plan& plan, Launcher& launcher, const ResultFolder& folder,
-                    Progress& progress, const ProfileOptions& options);
+int64_t RunProfiles(const Plan& plan, Lab& lab, const ResultFolder& folder, LabObserver& observer,
+                    const ProfileOptions& options);
 
 }  // namespace rocksbench

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "plan/plan.h"
+#include "plan/catalog.h"
 #include "releases/releases.h"
 
 namespace rocksbench {

@@ -27,6 +27,19 @@ bool IsSameRun(const Manifest& a, const Manifest& b) {
   return std::tie(a.plan_id, a.shard, a.shards) == std::tie(b.plan_id, b.shard, b.shards);
 }
 
+void RequireSameBuilds(const Manifest& earlier, const Manifest& now,
+                       const std::filesystem::path& path) {
+  for (const Arm& arm : earlier.arms) {
+    const auto same = std::ranges::find(now.arms, arm.release, &Arm::release);
+    if (same == now.arms.end() || same->build == arm.build) continue;
+    throw InputError(
+        "{} was measured with another build of release {}, or of rocksbench, so its trials cannot "
+        "be pooled with new ones. 'rocksbench report' still reads it. Name another folder with "
+        "--out.",
+        path.string(), arm.release);
+  }
+}
+
 // What a run that was killed before it wrote its plan may have left.
 bool HoldsOnlyLeftovers(const std::filesystem::path& path) {
   return std::ranges::all_of(std::filesystem::directory_iterator(path), [](const auto& entry) {
@@ -77,6 +90,7 @@ ResultFolder::ResultFolder(std::filesystem::path path, const Manifest& manifest,
         path_.string());
   }
   earlier_ = ReadResultFolder(path_);
+  RequireSameBuilds(earlier_.manifest, manifest, path_);
   if (!IsSameRun(earlier_.manifest, manifest)) {
     throw InputError(
         "the plan has changed since {} was written, so its trials cannot be pooled with new ones. "
@@ -93,10 +107,23 @@ ResultFolder::~ResultFolder() {
 
 void ResultFolder::Begin() {
   ReplaceFile(path_ / kManifestFile, Dump(manifest_, 2) + '\n');
-  for (const std::string_view name : {kResultsFile, kDetailsFile}) DropTornLine(path_ / name);
+  for (const std::string_view name : {kResultsFile, kDetailsFile, kTimelineFile})
+    DropTornLine(path_ / name);
+  timeline_.emplace(path_ / kTimelineFile, O_WRONLY | O_CREAT | O_APPEND);
+}
+
+void ResultFolder::Admit(const Arm& arm) {
+  if (std::ranges::count(manifest_.arms, arm.name, &Arm::name) > 0) return;
+  manifest_.arms.push_back(arm);
+  ReplaceFile(path_ / kManifestFile, Dump(manifest_, 2) + '\n');
+}
+
+void ResultFolder::Append(const TimelineEntry& entry) const {
+  timeline_->Write(Dump(entry) + '\n');
 }
 
 void ResultFolder::Append(const Measurement& measurement) const {
+  timeline_->WriteDurably("");
   AppendLine(path_ / kResultsFile, measurement);
 }
 void ResultFolder::Append(const Overhead& overhead) const {

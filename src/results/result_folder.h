@@ -17,6 +17,11 @@ class ResultFolder {
   const std::filesystem::path& path() const { return path_; }
   const RunData& earlier() const { return earlier_; }  // What the resumed run left.
 
+  // Adds an arm to the stored plan, unless it is there.
+  void Admit(const Arm& arm);
+
+  // Outlasts this process at once, and a power cut once the next measurement is stored.
+  void Append(const TimelineEntry& entry) const;
   // Each is on storage when the call returns. Throws RunError.
   void Append(const Measurement& measurement) const;
   void Append(const Overhead& overhead) const;
@@ -28,6 +33,7 @@ class ResultFolder {
   Descriptor lock_;
   Manifest manifest_;
   RunData earlier_;
+  std::optional<Descriptor> timeline_;
 };
 
 // Under ./results: a new name or, to resume, the newest folder of this plan and shard.

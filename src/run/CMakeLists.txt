@@ -1,1 +1,1 @@
-rocksbench_module(run USES os policy databases releases results)
+rocksbench_module(run USES os policy databases releases results parse)

@@ -26,12 +26,15 @@ std::string IoActivity(pid_t pid) {
 }  // namespace
 
 SteeredDriver::SteeredDriver(const Command& command, const std::string& release,
-                             std::filesystem::path database, double patience_seconds)
+                             std::filesystem::path database, double patience_seconds,
+                             PointSink sink)
     : process_(command),
+      program_(command.argv[0]),
       database_(std::move(database)),
       patience_seconds_(patience_seconds),
+      sink_(std::move(sink)),
       pid_(process_.pid()) {
-  const Hello hello = Ask("", {Hello::kType});
+  const Hello hello = Ask("", {std::string(Hello::kType)});
   RequireProtocol(hello.protocol, release);
   pid_ = hello.pid;
 }
@@ -40,26 +43,39 @@ void SteeredDriver::OpenAndWarm() { process_.Write("open\nwarm\n"); }
 
 Context SteeredDriver::AwaitWarm() {
   Ask("", {"opened"});
-  return Ask("", {Context::kType});
+  return Ask("", {std::string(Context::kType)});
 }
 
-bool SteeredDriver::Run(double seconds) {
-  return Ask(fmt::format("run {}\n", seconds), {"paused", "done"})["type"] == "done";
+TurnEnd SteeredDriver::Run(double seconds) {
+  return Ask(fmt::format("run {}\n", seconds), Words<TurnEnd>())["type"];
 }
 
-Result SteeredDriver::Finish(bool keep) {
-  Result result = Ask(keep ? "finish keep\n" : "finish\n", {Result::kType});
-  for (std::string rest; process_.ReadLine(rest, patience_seconds_) == Process::Read::kLine;)
-    continue;
-  if (process_.Wait() != 0) ExplainEnd();
-  return result;
+Result SteeredDriver::Finish(Ending ending) {
+  return Ask(fmt::format("finish {}\n", ending), {std::string(Result::kType)});
+}
+
+int SteeredDriver::ExitStatus() {
+  constexpr double kLookEvery = 0.01;
+  std::string rest;
+  for (const Stopwatch waited; waited.Seconds() < patience_seconds_;) {
+    // A wrapper that prints more than a pipe holds could not end.
+    const bool has_more = process_.ReadLine(rest, 0) == Process::Read::kLine;
+    if (const auto status = process_.WaitFor(has_more ? 0 : kLookEvery)) return *status;
+  }
+  throw RunError(
+      "'{}' was still running {} after the driver had ended its work, and was killed. A wrapper "
+      "must exit when the driver does; if it is only slow, raise --hang-timeout",
+      program_, FormatSeconds(patience_seconds_));
+}
+
+void SteeredDriver::AwaitExit() {
+  if (ExitStatus() != 0) ExplainEnd();
 }
 
 void SteeredDriver::Freeze() { process_.Signal(SIGSTOP); }
 void SteeredDriver::Thaw() { process_.Signal(SIGCONT); }
 
-Json SteeredDriver::Ask(const std::string& command,
-                        std::initializer_list<std::string_view> replies) {
+Json SteeredDriver::Ask(const std::string& command, const std::vector<std::string>& replies) {
   process_.Write(command);
   idle_seconds_ = 0;
   while (true) {
@@ -68,8 +84,13 @@ Json SteeredDriver::Ask(const std::string& command,
     if (!message.is_object()) continue;
     const std::string type = message.value("type", "");
     if (std::ranges::count(replies, type) > 0) return message;
-    if (type != TimelinePoint::kType) throw RunError("the driver said '{}' out of turn", type);
-    if (intervals_.emplace_back(message).ops > 0) idle_seconds_ = 0;
+    if (type == kHeartbeat) {
+      idle_seconds_ = 0;
+    } else if (type == TimelinePoint::kType) {
+      sink_(message);
+    } else {
+      throw RunError("the driver said '{}' out of turn", type);
+    }
   }
 }
 
@@ -98,7 +119,7 @@ std::string SteeredDriver::ReadLiveLine() {
 }
 
 void SteeredDriver::ExplainEnd() {
-  const int status = process_.Wait();
+  const int status = ExitStatus();
   const std::string errors = process_.Errors();
   // Some builds of RocksDB abort on a full disk without saying so.
   if (constexpr int64_t kNextToNothing = 1 << 20; FreeBytes(database_) < kNextToNothing) {

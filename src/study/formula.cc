@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "records/family_flag.h"
 
 namespace rocksbench {
 
@@ -87,8 +88,11 @@ std::string Formulas::Resolve(const std::string& flag, const std::string& text,
                               const TextMap& flags) const {
   if (!text.starts_with('=')) return text;
   const double value = Evaluate(flag, text, flags, 0);
+  const auto parts = SplitFamilyFlag(
+      flag, [&](std::string_view name) { return types_.contains(std::string(name)); });
+  const auto type = types_.find(parts ? std::string(parts->flag) : flag);
   const bool fractional =
-      types_.contains(flag) && (types_.at(flag) == "number" || types_.at(flag) == "seconds");
+      type != types_.end() && (type->second == "number" || type->second == "seconds");
   return fractional ? fmt::format("{:.12g}", value) : std::to_string(std::llround(value));
 }
 

@@ -75,7 +75,7 @@ std::vector<Step> PickSteps(const std::vector<Step>& known, const std::vector<st
 
 Study DefaultStudy(const StudyRequest& request) {
   Study study = LoadStudy("quick");
-  if (!request.vary.empty() || !request.releases.empty()) {
+  if (!request.vary.empty() || !request.across.empty() || !request.releases.empty()) {
     study.vary.clear();
     study.title.clear();
   }
@@ -83,10 +83,29 @@ Study DefaultStudy(const StudyRequest& request) {
   return study;
 }
 
+// Its steps are known once a driver has read the command.
+Study PastedStudy(const StudyRequest& request) {
+  if (!request.study.empty() || !request.steps.empty() ||
+      request.regime == WordOf(Regime::kSteady)) {
+    throw InputError(
+        "a db_bench command names its own benchmarks and runs them as they are. Leave out the "
+        "study, --steps and --regime, or give the command's flags with --set instead.");
+  }
+  Study study{
+      .name = "db_bench", .db_bench_command = request.db_bench_command, .regime = Regime::kSettled};
+  std::vector<std::string>& words = study.db_bench_command;
+  if (!words[0].starts_with('-')) words.erase(words.begin());  // The program's name.
+  if (words.empty())
+    throw InputError("the db_bench command has no flags; name at least --benchmarks");
+  return study;
+}
+
 }  // namespace
 
 Study RequestedStudy(const StudyRequest& request) {
-  Study study = request.study.empty() ? DefaultStudy(request) : LoadStudy(request.study);
+  Study study = !request.db_bench_command.empty() ? PastedStudy(request)
+                : request.study.empty()           ? DefaultStudy(request)
+                                                  : LoadStudy(request.study);
   const size_t own_sweeps = study.vary.size();
   if (!request.steps.empty())
     study.steps = PickSteps(study.steps, CommaItems("steps", request.steps));
@@ -114,6 +133,7 @@ Study RequestedStudy(const StudyRequest& request) {
   for (const auto& [name, text] : request.numbers) SetStudyNumber(study, name, text);
   study.effort.budget_is_strict = request.numbers.contains("budget");
   if (!request.metric.empty()) study.metric = request.metric;
+  if (!request.regime.empty()) study.regime = ParseWord<Regime>("regime", request.regime);
   return study;
 }
 

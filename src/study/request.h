@@ -11,7 +11,8 @@ struct StudyRequest {
   std::vector<std::string> set, vary, across;  // flag=value, or flag=a,b
   std::vector<std::string> presets;            // group=name
   TextMap numbers;                             // trials, precision, budget and threshold.
-  std::string metric;
+  std::string metric, regime;
+  std::vector<std::string> db_bench_command;  // The words after "--".
 };
 
 // The named study with the command line laid over it. Throws InputError.

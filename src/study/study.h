@@ -67,9 +67,11 @@ struct Study {
   std::vector<Axis> across;
   std::vector<StudyArm> arms;
   std::vector<Condition> conditions;
-  std::vector<std::string> releases;  // Or the one word "all".
+  std::vector<std::string> releases;          // Or the one word "all".
+  std::vector<std::string> db_bench_command;  // Takes the place of the steps.
   std::vector<std::string> tables;
-  std::string metric = "ops_per_sec";
+  Regime regime = Regime::kSteady;
+  std::string metric;  // Empty judges throughput or, where a rate fixes that, p99.
   double threshold = 0.02;
   Effort effort;
 };

@@ -174,13 +174,14 @@ void ReadStudyEntry(Study& study, const std::string& key, const toml::node& valu
   static const std::vector<std::string> keys = {
       "title",     "base",   "steps",     "let",      "set",    "vary",
       "across",    "arm",    "condition", "releases", "tables", "metric",
-      "threshold", "trials", "precision", "budget",   "preset"};
+      "threshold", "trials", "precision", "budget",   "preset", "regime"};
   if (std::ranges::count(keys, key) == 0) {
     Refuse(value, fmt::format("unknown key '{}'.{} Driver flags go under [set].", key,
                               Suggest(key, keys)));
   }
   if (key == "title") study.title = ScalarOf(value, key);
   if (key == "metric") study.metric = ScalarOf(value, key);
+  if (key == "regime") study.regime = ParseWord<Regime>(key, ScalarOf(value, key));
   if (key == "steps") study.steps = EachOf(value, key, StepOf);
   if (key == "arm") study.arms = EachOf(value, "[[arm]]", ArmOf);
   if (key == "condition") study.conditions = EachOf(value, "[[condition]]", ConditionOf);

@@ -86,13 +86,6 @@ TEST(Compare, SaysWhatWouldSettleACell) {
   EXPECT_NEAR(*cell.more_seconds, 23 * 4, 1e-6);
 }
 
-TEST(Compare, WidestHalfWidthIsTheCells) {
-  const RunData run = PairOf({100, 200, 400}, {110, 240, 460});
-  EXPECT_NEAR(*WidestHalfWidth(run.manifest, run.measurements), 0.1081, 1e-4);
-  const RunData once = PairOf({100}, {110});
-  EXPECT_FALSE(WidestHalfWidth(once.manifest, once.measurements));
-}
-
 TEST(Compare, IntervalsCoverTheTruth95TimesIn100) {
   std::mt19937_64 random(1);
   std::lognormal_distribution<double> machine(0, 0.2), own(0, 0.02);

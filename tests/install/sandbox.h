@@ -60,8 +60,8 @@ class Sandbox : public testing::Test {
 
   TempDir dir_;
   fs::path releases_ = dir_ / "my home/releases";
-  const Args tiny_study_ = {"--steps", "readrandom", "--set", "num=1000",
-                            "--set",   "reads=500",  "--set", "cache_size=8MiB"};
+  const Args tiny_study_ = {"--steps",   "readrandom", "--set",           "num=1000", "--set",
+                            "reads=500", "--set",      "cache_size=8MiB", "--regime", "settled"};
 };
 
 }  // namespace rocksbench::test

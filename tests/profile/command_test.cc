@@ -21,7 +21,7 @@ class ProfiledRun : public testing::Test {
   Ran Run(const Args& options) const {
     return Execute(launcher_ +
                    Args{"env", "PATH=" + path_, Program("rocksbench"), "run", "--out", out_,
-                        "--trials", "1", "--set", "num=50K"} +
+                        "--trials", "1", "--set", "num=50K", "--regime", regime_} +
                    options);
   }
 
@@ -46,6 +46,7 @@ class ProfiledRun : public testing::Test {
   }
 
   TempDir dir_;
+  std::string regime_ = "settled";
   Args launcher_;
   std::string out_ = dir_ / "out";
   std::string path_ = std::getenv("PATH");
@@ -86,6 +87,18 @@ TEST_F(ProfiledRun, TellsThreadsApartAndReachesTheirRoots) {
     EXPECT_THAT(CostByRole(run.profiles[0]), Contains(Key(role)));
   EXPECT_GE(run.profiles[0].rooted_share, 0.95);
   EXPECT_THAT(run.profiles[0].flame_svg, HasSubstr("&lt;a &amp; b&gt;"));
+}
+
+TEST_F(ProfiledRun, InASteadyStateHoldsCompactionsButNotTheWritingThatMovesAReadersTree) {
+  regime_ = "steady";
+  const RunData run = Profiled({"--steps", "readrandom,overwrite", "--vary",
+                                "write_buffer_size=1MiB", "--set", "value_size=100"});
+  ASSERT_EQ(run.profiles.size(), 2);
+  for (const Profile& profile : run.profiles) {
+    const bool writes = profile.step == "overwrite";
+    EXPECT_EQ(CostByRole(profile).contains("compaction"), writes);
+    EXPECT_EQ(CostByRole(profile).contains("writer"), writes);
+  }
 }
 
 // Each thread's stack lies differently across its pages, of which some are never touched.

@@ -219,6 +219,22 @@ TEST_F(ReportCommand, ExplainsARealLogsStallsFirstAndThenItsReads) {
   EXPECT_LT(reads["data_block_hit_ratio"], 0.5);
 }
 
+TEST_F(ReportCommand, NamesTheRateLimiterThatACloneLacks) {
+  for (const bool limited : {true, false}) {
+    const std::string db = dir_ / (limited ? "limited" : "free"), out = db + "-results";
+    const Ran driver = Execute({Program("rocksbench-driver"), "--db=" + db, "--num=2000",
+                                "--benchmarks=fillseq,flush",
+                                limited ? "--rate_limiter_bytes_per_sec=100M" : "--threads=1"});
+    ASSERT_EQ(driver.status, 0) << driver.err;
+    const Ran run = Execute({"env", "ROCKSBENCH_HOME=" + dir_ / "home", Program("rocksbench"),
+                             "run", "--from-db", db, "--steps", "readrandom", "--set",
+                             "duration=0.05", "--trials", "1", "--out", out});
+    ASSERT_EQ(run.status, 0) << run.err;
+    EXPECT_EQ(AsJson({out})["warnings"].dump().find("a rate limiter") != std::string::npos,
+              limited);
+  }
+}
+
 TEST_F(ReportCommand, ShowsADumpsBytesWithNoMoreDigitsThanItHas) {
   WriteFile(dir_ / "dump",
             "Level Files Read(GB) Write(GB)\n L0 1/0 0.0 0.1\n L1 1/0 0.2 0.2\n Sum 1/0 0.0 0.1\n");

@@ -51,10 +51,26 @@ TEST(Schema, AcceptsAFolderWithProfilesAndRefusesWrongRecords) {
 
 TEST(Schema, AcceptsARealRun) {
   const TempDir dir;
-  const Ran run = Execute({"env", "ROCKSBENCH_HOME=" + dir / "home", Program("rocksbench"), "run",
-                           "--steps", "readwhilewriting", "--set", "num=2000", "--set",
-                           "duration=0.1", "--vary", "cache_size=1MiB,2MiB", "--trials", "2",
-                           "--out", dir / "run", "--db-dir", dir / "db"});
+  const Ran run = Execute({"env",
+                           "ROCKSBENCH_HOME=" + dir / "home",
+                           Program("rocksbench"),
+                           "run",
+                           "--steps",
+                           "readwhilewriting",
+                           "--set",
+                           "write_buffer_size=128KiB",
+                           "--set",
+                           "num=2000",
+                           "--set",
+                           "duration=0.1",
+                           "--vary",
+                           "cache_size=1MiB,2MiB",
+                           "--trials",
+                           "2",
+                           "--out",
+                           dir / "run",
+                           "--db-dir",
+                           dir / "db"});
   ASSERT_EQ(run.status, 0) << run.err;
   const std::vector<Json> records = RecordsOfFolder(dir / "run");
   EXPECT_EQ(records.back()["cells"].at(1)["pairs"], 2);

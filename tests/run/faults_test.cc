@@ -93,12 +93,74 @@ TEST_F(Faults, CtrlCCleansUpAndSaysHowToGoOn) {
   ExpectResumeCompletes(short_run_, 2);
 }
 
+TEST_F(Faults, CtrlZStopsTheDriversAndVoidsTheTrialThatWasUnderWay) {
+  const auto run = Start(
+      "--regime settled --steps readrandom --set num=2000 --set duration=2 --set "
+      "cache_type=lru_cache --trials 1");
+  std::string line;
+  while (!fs::exists(Out() + "/timeline.jsonl") || fs::is_empty(Out() + "/timeline.jsonl"))
+    ASSERT_NE(run->ReadLine(line, 0.005), Process::Read::kEnd) << run->Errors();
+  kill(run->pid(), SIGTSTP);
+  const auto stops = [](const std::string& pid) {
+    for (int tries = 0; tries < 1000; ++tries, usleep(5000)) {
+      if (ProcText("/proc/" + pid + "/status", "State").value_or("").starts_with('T')) return true;
+    }
+    return false;
+  };
+  ASSERT_TRUE(stops(std::to_string(run->pid())));
+  EXPECT_TRUE(
+      stops(Split(*ProcText(fmt::format("/proc/{0}/task/{0}/children", run->pid()), ""), ' ')[0]));
+
+  const Ran second = Execute(
+      Rocksbench(Args{"run", "--out", "other", "--hang-timeout", "0.3"} + Split(short_run_, ' ')));
+  EXPECT_EQ(second.status, 1);
+  EXPECT_THAT(second.err, HasSubstr(fmt::format("is stopped (process {}: ", run->pid())));
+
+  kill(run->pid(), SIGCONT);
+  while (run->ReadLine(line) == Process::Read::kLine) continue;
+  EXPECT_EQ(run->Wait(), 0);
+  EXPECT_THAT(run->Errors(), HasSubstr("starts again"));
+  EXPECT_NE(Stored().measurements.at(0).attempt,
+            ParseJsonLines(ReadFile(Out() + "/timeline.jsonl"))[0]["attempt"]);
+}
+
+TEST_F(Faults, AClosedPipeOrAFullOutputStillLeavesTheReportAndNoDatabase) {
+  for (const std::string output : {"2>&1 | head -1", ">/dev/full"}) {
+    fs::remove_all(Out());
+    const Ran ran = Execute(Args{"sh", "-c", "\"$@\" " + output, "-"} + RunCommand(short_run_));
+    EXPECT_TRUE(fs::exists(Out() + "/report.html")) << output;
+    EXPECT_FALSE(fs::exists(Out() + "/rocksbench-db")) << output;
+    if (output.starts_with('>')) {
+      EXPECT_THAT(ran.err, HasSubstr("standard output: No space left"));
+    }
+  }
+}
+
+TEST_F(Faults, TooFewFileDescriptorsEndTheRunWithTheCause) {
+  for (const char* limit : {"8", "12", "16"}) {
+    fs::remove_all(Out());
+    const Ran ran =
+        Execute(Args{"sh", "-c", R"(ulimit -n "$0" && exec "$@")", limit} + RunCommand(short_run_));
+    EXPECT_EQ(ran.status, 1) << limit;
+    EXPECT_THAT(ran.err, HasSubstr("Too many open files")) << limit;
+    EXPECT_FALSE(HasStrayProcess());
+  }
+}
+
+TEST_F(Faults, ADriverThatWarmsUpOrReportsSeldomIsNotTakenForHung) {
+  Measure(
+      "--regime settled --steps readrandom --set num=2000 --set cache_type=lru_cache --set "
+      "warmup=2.5 --set duration=2.5 --set report_interval_seconds=60 --hang-timeout 1s --trials "
+      "1");
+  EXPECT_GT(Stored().measurements.at(0).result->seconds, 2);
+}
+
 TEST_F(Faults, AFullDiskForTheDatabase) { ExpectFullDiskIsSurvived("--out out --db-dir small"); }
 TEST_F(Faults, AFullDiskForTheResults) { ExpectFullDiskIsSurvived("--out small/out --db-dir ."); }
 
 TEST_F(Faults, ASecondRunWaitsForTheCpusAndMayShareNoFolder) {
   if (!fs::exists("/sys/devices/system/cpu")) GTEST_SKIP() << "no /sys";
-  auto held = ReserveCpus([](int /*cpu*/) {});
+  auto held = ReserveCpus([](int /*cpu*/, const std::string& /*holder*/) {}, 600);
   ASSERT_FALSE(held.empty());
   Process first({RunCommand(short_run_ + " --db-dir shared")});
   WaitFor(first, "Waiting for another run");

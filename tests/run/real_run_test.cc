@@ -11,6 +11,11 @@ namespace {
 
 using RealRun = RunTest;
 
+Command Steering(const std::string& benchmark, const fs::path& folder, const Args& flags) {
+  const Order order{.benchmark = benchmark, .folder = folder, .point_seconds = 1};
+  return {Args{Program("rocksbench-driver"), std::string(kSteerOption) + Dump(order)} + flags};
+}
+
 TextMap Contents(const fs::path& folder) {
   TextMap files;
   for (const auto& file : fs::recursive_directory_iterator(folder)) {
@@ -63,7 +68,7 @@ TEST_F(RealRun, BadInputExitsTwoAndMakesNothing) {
 TEST_F(RealRun, DbBenchsWordsAreSentToTheirPlace) {
   const TextMap hints = {{"--cache_size=1G", "--set cache_size=1G"},
                          {"--threads 4", "--set threads="},
-                         {"--benchmarks=a,b", "--steps a,b"},
+                         {"--benchmarks=a,b", "-- --benchmarks=a,b"},
                          {"--db=x", "--from-db"},
                          {"readrandom", "after --steps"},
                          {"--resume .", "after --out"},
@@ -88,17 +93,33 @@ set = {write_buffer_size = "128KiB", level0_file_num_compaction_trigger = 10})")
 }
 
 TEST_F(RealRun, AFlagThatNoStepUsedIsNamed) {
-  EXPECT_THAT(Try(kTiny + " --trials 1 --steps readrandom --vary seek_nexts=1,2").err,
-              HasSubstr("seek_nexts had no effect"));
+  const auto warnings = [&](const std::string& vary) {
+    fs::remove_all(Out());
+    return Dump(Measure(kTiny + " --trials 1 --steps readrandom --vary " + vary)["warnings"]);
+  };
+  EXPECT_THAT(warnings("seek_nexts=1,2"), HasSubstr("seek_nexts had no effect"));
+  EXPECT_THAT(warnings("value_size=1,2"), Not(HasSubstr("no effect")));
+}
+
+TEST_F(RealRun, ALoadIsWholeAndGetsTheOptionsThatItNeeds) {
+  Measure(kTiny +
+          " --trials 1 --steps fillseq,readrandom,overwrite --set writes=20 --set "
+          "enable_pipelined_write=0 --set options=unordered_write=true");
+  for (const Measurement& measurement : Stored().measurements) {
+    if (measurement.step == "readrandom") {
+      EXPECT_EQ(measurement.result->found, measurement.result->ops);
+    }
+  }
   fs::remove_all(Out());
-  EXPECT_THAT(Try(kTiny + " --trials 1 --steps readrandom --vary value_size=1,2").err,
-              Not(HasSubstr("no effect")));
+  Measure(kTiny +
+          " --trials 1 --steps overwrite --set enable_pipelined_write=0 --set "
+          "options=unordered_write=true");
 }
 
 TEST_F(RealRun, AStepDoesNotReplayTheKeysOfItsLoad) {
-  WriteFile(
-      dir_ / "s.toml",
-      R"(steps = [{benchmark = "deleterandom", measure = false}, "deleterandom", "readseq"])");
+  WriteFile(dir_ / "s.toml",
+            R"(regime = "settled"
+steps = [{benchmark = "deleterandom", measure = false}, "deleterandom", "readseq"])");
   Measure("s.toml --trials 1 --set num=5000");
   EXPECT_NEAR(*Stored().measurements.back().result->ops, 5000 * std::exp(-2), 120);
 }
@@ -118,20 +139,20 @@ TEST_F(RealRun, KeptLoadsServeOnlyTheSameShapeAndSize) {
 }
 
 TEST_F(RealRun, TimeBetweenTurnsCountsNowhere) {
-  SteeredDriver driver({{Program("rocksbench-driver"), "--steer", "--benchmarks=fillrandom",
-                         "--duration=0.3", "--write_buffer_size=256KiB", "--db=" + dir_ / "db"}},
-                       "", dir_ / "db", 60);
+  SteeredDriver driver(
+      Steering("fillrandom", dir_.path(), {"--duration=0.3", "--write_buffer_size=256KiB"}), "",
+      dir_.path(), 60, [](const TimelinePoint&) {});
   driver.OpenAndWarm();
   driver.AwaitWarm();
   const double frozen_seconds = 1.5;
-  ASSERT_FALSE(driver.Run(0.1));
+  ASSERT_EQ(driver.Run(0.1), TurnEnd::kPaused);
   driver.Freeze();
   usleep(frozen_seconds * 1e6);
   EXPECT_THAT(*ProcText(fmt::format("/proc/{}/status", driver.pid()), "State"),
               HasSubstr("stopped"));
   driver.Thaw();
-  ASSERT_TRUE(driver.Run(0));
-  const Result result = driver.Finish(false);
+  ASSERT_EQ(driver.Run(0), TurnEnd::kDone);
+  const Result result = driver.Finish(Ending::kDiscarded);
   EXPECT_LT(result.seconds, frozen_seconds);
   EXPECT_LT(result.latency_ns.max, frozen_seconds * 1e9);
   EXPECT_LT(result.lsm->stall_seconds, frozen_seconds);
@@ -140,9 +161,7 @@ TEST_F(RealRun, TimeBetweenTurnsCountsNowhere) {
 
 TEST_F(RealRun, PrivateCodeSharesNoPageWithItsFiles) {
   const auto shared_code_kib = [&](const std::string& flag) {
-    const SteeredDriver driver(
-        {{Program("rocksbench-driver"), "--steer", "--benchmarks=fillseq", flag}}, "", dir_.path(),
-        60);
+    const SteeredDriver driver(Steering("fillseq", dir_.path(), {flag}), "", dir_.path(), 60, {});
     int64_t kib = 0;
     bool code = false;
     for (const std::string& line :
@@ -182,7 +201,7 @@ class OwnData : public RunTest {
                          "--num_column_families=2"};
     ASSERT_EQ(Execute(driver + Args{"--benchmarks=filluniquerandom,waitforcompaction"}).status, 0);
   }
-  const std::string from_ = "--from-db user/db --trials 1 --set warmup=0 ";
+  const std::string from_ = "--regime settled --from-db user/db --trials 1 --set warmup=0 ";
 };
 
 TEST_F(OwnData, IsMeasuredWithItsOwnOptionsAndKeysAndStaysByteForByte) {
@@ -222,12 +241,33 @@ TEST_F(OwnData, ItsBlobsAreRewrittenWithEachArmsCodec) {
           .status,
       0);
   Measure(
-      "--from-db blobs --trials 1 --steps readrandom --set reads=10 --vary "
+      "--regime settled --keep-db --from-db blobs --trials 1 --steps readrandom --set reads=10 "
+      "--vary "
       "blob_compression_type=none,zstd");
   std::map<std::string, double> bytes;
   for (const Measurement& measurement : Stored().measurements)
     bytes[measurement.arm] = *measurement.result->lsm->blob_size_bytes;
   EXPECT_NEAR(bytes["blob_compression_type=zstd"] / bytes["blob_compression_type=none"], 0.5, 0.1);
+  int options_files = 0;
+  for (const auto& [path, content] : Contents(dir_ / "rocksbench-db")) {
+    if (path.find("OPTIONS-") == std::string::npos) continue;
+    EXPECT_THAT(content, HasSubstr("enable_blob_garbage_collection=false")) << path;
+    ++options_files;
+  }
+  EXPECT_GE(options_files, 3);
+}
+
+TEST_F(OwnData, KeepsItsPagesCachedWhileItsClonesAreEvicted) {
+  const auto cached = [&] {
+    return Execute(
+               {"sh", "-c", R"(fincore --noheadings --output PAGES "$0"/*.sst)", dir_ / "user/db"})
+        .out;
+  };
+  Contents(dir_ / "user");
+  const std::string before = cached();
+  ASSERT_THAT(before, testing::ContainsRegex("[1-9]"));
+  Measure(from_ + "--steps readrandom --set duration=0.2 --set evict_page_cache=1");
+  EXPECT_EQ(cached(), before);
 }
 
 TEST_F(OwnData, CanBeLinkedOnlyWithinItsFileSystem) {

@@ -52,6 +52,7 @@ class RunTest : public testing::Test {
   TempDir dir_;
 };
 
-inline const std::string kTiny = "--set num=2000 --set duration=0.02 --set warmup=0.001";
+inline const std::string kTiny =
+    "--regime settled --set num=2000 --set duration=0.02 --set warmup=0.001";
 
 }  // namespace rocksbench::test

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "os/proc.h"
 #include "run_fixture.h"
 
 namespace rocksbench::test {
@@ -25,6 +26,7 @@ class Fake : public RunTest {
 
   void WriteStudy(const std::string& fault) const {
     WriteFile(dir_ / "s.toml", R"(steps = ["readrandom"]
+      regime = "settled"
       arm = [{name = "a", release = "fake", env = {ARM = "a"}},
              {name = "b", release = "fake", env = {ARM = "b"}},
              {name = "c", release = "fake", env = {ARM = "c", RATE = 90, FAULT = ")" +
@@ -46,7 +48,8 @@ class Fake : public RunTest {
   std::string Verbs() const {
     std::string verbs;
     for (const Logged& line : Log("")) {
-      if (line.verb != "tree") verbs += line.verb[0];
+      if (line.verb != "tree" && line.verb != "others" && line.verb != "cpus")
+        verbs += line.verb[0];
     }
     return verbs;
   }
@@ -72,7 +75,7 @@ TEST_F(Fake, ArmsAreAllWarmBeforeTheyTakeShuffledTurns) {
     EXPECT_EQ(order, "abc");
   }
   EXPECT_GT(distinct.size(), 2);
-  EXPECT_EQ(Log("run")[0].argument, "0.05");
+  EXPECT_EQ(Log("run")[0].argument, "0.02");
   EXPECT_EQ(Stored().measurements[0].schedule, Schedule::kTurns);
   EXPECT_EQ(report["cells"][2]["verdict"], "slower");
   EXPECT_NEAR(report["cells"][2]["ratio"].get<double>(), 0.9, 0.01);
@@ -96,11 +99,55 @@ TEST_F(Fake, EachTrialHasFreshProcessesOneKeySequenceAndABalancedStartOrder) {
   EXPECT_EQ(Stored().overheads.size(), 1);  // One load served them all.
 }
 
+TEST_F(Fake, DuringOneArmsTurnTheOthersAreFrozenAndItsReadersPinned) {
+  WriteStudy("look");
+  WriteFile(dir_ / "log.faulty", "");
+  Measure("s.toml --trials 1");
+  ASSERT_EQ(Log("others").size(), 3);
+  for (const Logged& line : Log("others")) EXPECT_EQ(line.argument, "TT");
+  for (const Logged& line : Log("cpus"))
+    EXPECT_EQ(line.argument, std::to_string(AllowedCpus().back()));
+}
+
+TEST_F(Fake, DirtyPagesAreWrittenOutBetweenWarmingAndTiming) {
+  const Ran ran =
+      Execute(Args{"env", "LD_PRELOAD=" LOG_SYNCS, "ASAN_OPTIONS=verify_asan_link_order=0"} +
+              RunCommand("s.toml --trials 2"));
+  ASSERT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(Verbs(), testing::MatchesRegex("(s{3}[ow]{6}dr{9}f{3}){2}"));
+}
+
+TEST_F(Fake, AnotherBuildUnderTheSameNameIsNeitherPooledNorGivenTheKeptDatabase) {
+  fs::copy_file(SourceDir() / "tests/run/fake_driver.sh", dir_ / "driver.sh");
+  WriteFile(dir_ / "home/releases/fake/release.json",
+            Dump({{"schema", 1}, {"type", "release"}, {"driver", dir_ / "driver.sh"}}));
+  Measure("s.toml --trials 1 --keep-db");
+  WriteFile(dir_ / "driver.sh", ReadFile(dir_ / "driver.sh") + "# Another build.\n");
+  const Ran resumed = Try("s.toml --trials 2 --keep-db --resume");
+  EXPECT_EQ(resumed.status, 2);
+  EXPECT_THAT(resumed.err, HasSubstr("another build of release fake"));
+  fs::rename(Out(), dir_ / "first");
+  Measure("s.toml --trials 1 --keep-db");
+  EXPECT_EQ(Stored().overheads.size(), 1);
+  EXPECT_EQ(Execute(Rocksbench({"report", "first", Out()})).status, 2);
+}
+
+TEST_F(Fake, EachAttemptHasItsOwnIdAndItsTime) {
+  Measure("s.toml --trials 2");
+  std::set<std::pair<int64_t, std::string>> attempts;
+  for (const Measurement& measurement : Stored().measurements) {
+    attempts.emplace(measurement.trial, measurement.attempt);
+    EXPECT_THAT(measurement.time, testing::MatchesRegex("[0-9-]{10}T[0-9:]{8}Z"));
+  }
+  ASSERT_EQ(attempts.size(), 2);
+  EXPECT_NE(attempts.begin()->second, attempts.rbegin()->second);
+}
+
 // Its two arms have databases of their own.
 class OwnTrees : public Fake {
  protected:
   void WriteSteps(const std::string& steps) const {
-    WriteFile(dir_ / "s.toml", "steps = [" + steps + R"(]
+    WriteFile(dir_ / "s.toml", "regime = 'settled'\nsteps = [" + steps + R"(]
 arm = [{name = "a", release = "fake", env = {ARM = "a"}},
        {name = "b", release = "fake", env = {ARM = "b"}, bloom_bits = 5}])");
   }
@@ -216,14 +263,16 @@ TEST_F(Fake, AFaultyDriverLeavesTheOtherArmsUsableAndResumeCompletesIt) {
   const TextMap faults = {{"crash", "signal 11"},
                           {"hang", "hung"},
                           {"protocol", "protocol 99"},
-                          {"babble", "out of turn"}};
+                          {"babble", "out of turn"},
+                          {"linger", "fake_driver.sh' was still running"}};
   for (const auto& [fault, message] : faults) {
     SCOPED_TRACE(fault);
     fs::remove_all(Out());
     WriteStudy(fault);
     WriteFile(dir_ / "log.faulty", "");
     const Ran failed =
-        Try(fault == "hang" ? "s.toml --trials 3 --hang-timeout 1s" : "s.toml --trials 3");
+        Try(fault == "hang" || fault == "linger" ? "s.toml --trials 3 --hang-timeout 1s"
+                                                 : "s.toml --trials 3");
     EXPECT_EQ(failed.status, 1);
     EXPECT_THAT(failed.err, HasSubstr(message));
     EXPECT_EQ(Cells()[1]["pairs"], 3);

@@ -1,10 +1,9 @@
-#include "plan/plan.h"
-
 #include <gtest/gtest.h>
 
 #include "base/error.h"
 #include "plan/estimates.h"
 #include "plan/own_data.h"
+#include "plan/planner.h"
 #include "study/request.h"
 #include "study/study_file.h"
 #include "support/properties.h"
@@ -35,7 +34,7 @@ class TwinCatalog : public Catalog {
         Execute({"sh", "-c", R"("$0" --check <"$1")", Program("rocksbench-driver"), dir / "in"});
     std::vector<Assessment> answers = Json(ParseJsonLines(ran.out));
     for (size_t i = 0; i < answers.size(); ++i) {
-      if (release == "old" && invocations[i].flags.contains("async_io"))
+      if (release == "old" && invocations[i].flags.contains("mmap_read"))
         answers[i] = {.error = "too old", .unsupported = true};
     }
     return answers;
@@ -54,6 +53,10 @@ Plan PlanOf(const Study& study, const PlanOptions& options = {kMachine}) {
 }
 Plan PlanOf(const std::string& toml) { return PlanOf(ParseStudy(toml, "s.toml")); }
 Plan Requested(const StudyRequest& request) { return PlanOf(RequestedStudy(request)); }
+Plan Settled(StudyRequest request) {
+  request.regime = "settled";
+  return Requested(request);
+}
 
 std::vector<std::string> ArmNames(const Plan& plan) {
   std::vector<std::string> names;
@@ -77,28 +80,74 @@ std::string RefusalOf(Action action) {
 }
 
 TEST(Plan, QuickComparesTwoCachesOnSevenStepsFromOneLoad) {
-  const Plan plan = Requested({});
+  const Plan plan = Settled({});
   EXPECT_THAT(ArmNames(plan),
               ElementsAre("cache_type=lru_cache", "cache_type=fixed_hyper_clock_cache"));
   EXPECT_EQ(plan.cases.size(), 7);
-  ASSERT_EQ(plan.states.size(), 1);
-  EXPECT_EQ(plan.cases[0].tasks[1].leaves, 0);
-  EXPECT_EQ(plan.cases[6].tasks[1].start, 0);
+  ASSERT_EQ(plan.recipes.size(), 1);
+  EXPECT_EQ(plan.cases[0].tasks[1].leaves, plan.recipes[0]);
+  EXPECT_EQ(plan.cases[6].tasks[1].start, plan.recipes[0]);
   EXPECT_EQ(FlagsOf(plan, 1).at("warm_cache"), "1");
 }
 
 TEST(Plan, VariesMultiplyAndReplaceTheDefaultArms) {
-  const Plan plan = Requested({.steps = {"readrandom"},
-                               .releases = {"old,new"},
-                               .vary = {"mmap_read=0,1"},
-                               .across = {"threads=1,2"}});
+  const Plan plan = Settled({.steps = {"readrandom"},
+                             .releases = {"old,new"},
+                             .vary = {"mmap_read=0,1"},
+                             .across = {"threads=1,2"}});
   EXPECT_THAT(ArmNames(plan), ElementsAre("old mmap_read=0", "old mmap_read=1", "new mmap_read=0",
                                           "new mmap_read=1"));
   EXPECT_EQ(plan.cases[1].condition, "threads=2");
-  EXPECT_EQ(plan.states.size(), 2);  // One for each release.
-  EXPECT_THAT(ArmNames(Requested({.vary = {"threads=1,1"}})),
+  EXPECT_EQ(plan.recipes.size(), 2);  // One for each release.
+  EXPECT_THAT(ArmNames(Settled({.vary = {"threads=1,1"}})),
               ElementsAre("threads=1", "threads=1 #2"));
-  EXPECT_THAT(ArmNames(Requested({.set = {"cache_type=lru_cache"}})), ElementsAre("old"));
+  EXPECT_THAT(ArmNames(Settled({.set = {"cache_type=lru_cache"}})), ElementsAre("old"));
+}
+
+TEST(Plan, AnAcrossAloneComparesNothingElseAndAFixedRateIsJudgedByLatency) {
+  const Plan plan = Requested({.steps = {"readrandom"}, .across = {"rate=100k,200k"}});
+  EXPECT_THAT(ArmNames(plan), ElementsAre("old"));
+  EXPECT_EQ(plan.manifest.title, "");
+  EXPECT_EQ(plan.manifest.metric, "p99");
+  EXPECT_EQ(Requested({.set = {"rate=1k"}, .metric = "cpu"}).manifest.metric, "cpu");
+  EXPECT_EQ(Requested({}).manifest.metric, "ops_per_sec");
+}
+
+TEST(Plan, WritersAndReadersWithoutAFillGetAgedTrees) {
+  const auto aged = [](const std::string& steps) {
+    std::string marks;
+    for (const Case& subject : Requested({.steps = {steps}}).cases)
+      marks +=
+          subject.tasks[0].method == Method::kSteady && subject.tasks[0].start->aged() ? 'y' : 'n';
+    return marks;
+  };
+  EXPECT_EQ(aged("readrandom,deleterandom,readrandom"), "ynn");
+  EXPECT_EQ(aged("fillseq,readrandom,readwhilewriting,overwrite,readrandom"), "nnyyy");
+  const Plan quick = Requested({});
+  EXPECT_EQ(quick.recipes.size(), 2);  // The fill, and one ageing.
+  EXPECT_FALSE(FlagsOf(quick, 6).contains("writes"));
+  EXPECT_TRUE(FlagsOf(Settled({}), 6).contains("writes"));
+}
+
+TEST(Plan, ArmsShareAnAgeingUnlessTheyWouldAgeTheTreeDifferently) {
+  const auto shared = [](const std::string& step, const std::string& vary) {
+    const std::vector<Task> tasks = Requested({.steps = {step}, .vary = {vary}}).cases[0].tasks;
+    return std::pair(tasks[0].start == tasks[1].start,
+                     tasks[0].running_tree == tasks[1].running_tree);
+  };
+  EXPECT_EQ(shared("readrandom", "threads=1,2"), std::pair(true, true));
+  EXPECT_EQ(shared("overwrite", "cache_size=1G,2G"), std::pair(true, true));
+  EXPECT_EQ(shared("readwhilewriting", "max_background_jobs=2,4"), std::pair(true, false));
+  EXPECT_EQ(shared("readwhilewriting", "benchmark_write_rate_limit=1M,2M"), std::pair(true, false));
+  EXPECT_EQ(shared("overwrite", "max_background_jobs=2,4"), std::pair(false, false));
+  EXPECT_EQ(shared("overwrite", "disable_wal=0,1"), std::pair(false, false));
+  EXPECT_EQ(shared("readrandom", "key_distribution=uniform,zipfian"), std::pair(false, false));
+}
+
+TEST(Plan, AnArmIsKnownByWhatItRunsAndNotByItsName) {
+  const std::vector<Arm> arms = Requested({.vary = {"num=1M,1000000,5"}}).manifest.arms;
+  EXPECT_EQ(arms[0].id, arms[1].id);
+  EXPECT_NE(arms[0].id, arms[2].id);
 }
 
 TEST(Plan, ArmsRunTheirOwnCopiesOfCodeUnlessTheyAllShareIt) {
@@ -112,6 +161,7 @@ TEST(Plan, ArmsRunTheirOwnCopiesOfCodeUnlessTheyAllShareIt) {
 
 TEST(Plan, LaterWins) {
   Study study = ParseStudy(R"(
+    regime = "settled"
     steps = [{benchmark = "fwdrange", batch_size = 2, seek_nexts = 2, threads = 2, reads = 2}]
     set = {num = 1, batch_size = 1, seek_nexts = 1, threads = 1, reads = 1}
     condition = [{name = "c", threads = 4, reads = 4}]
@@ -127,7 +177,7 @@ TEST(Plan, LaterWins) {
 
 TEST(Plan, ArmsShareALoadUnlessTheyShapeTheFiles) {
   const auto loads = [](const std::string& vary) {
-    return Requested({.steps = {"overwrite"}, .vary = {vary}}).states.size();
+    return Settled({.steps = {"overwrite"}, .vary = {vary}}).recipes.size();
   };
   EXPECT_EQ(loads("mmap_read=0,1"), 1);
   EXPECT_EQ(loads("threads=1,2"), 1);
@@ -138,7 +188,7 @@ TEST(Plan, ArmsShareALoadUnlessTheyShapeTheFiles) {
 
 TEST(Plan, TreesThatVaryAreRenewedUnlessAllArmsShareThem) {
   const auto renewed = [](const std::string& steps, const std::string& vary, const Args& set = {}) {
-    return Requested({.steps = {steps}, .set = set, .vary = {vary}}).cases.back().renewed.size();
+    return Settled({.steps = {steps}, .set = set, .vary = {vary}}).cases.back().Renewed().size();
   };
   EXPECT_EQ(renewed("fillseq,readrandom", "bloom_bits=0,10"), 0);
   EXPECT_EQ(renewed("fillseq,readrandom", "bloom_bits=0,10", {"threads=2"}), 2);
@@ -151,25 +201,29 @@ TEST(Plan, TreesThatVaryAreRenewedUnlessAllArmsShareThem) {
 
 TEST(Plan, ALoadWritesEveryKeyWhateverTheStepsCount) {
   const Plan plan = Requested({.steps = {"overwrite"}, .set = {"writes=10", "rate=5"}});
-  EXPECT_EQ(plan.states[0].maker.invocation.benchmark, "fillseq");
-  EXPECT_FALSE(plan.states[0].maker.invocation.flags.contains("writes"));
-  EXPECT_FALSE(plan.states[0].maker.invocation.flags.contains("rate"));
+  EXPECT_EQ(plan.recipes[0]->maker.invocation.benchmark, "fillseq");
+  EXPECT_FALSE(plan.recipes[0]->maker.invocation.flags.contains("writes"));
+  EXPECT_FALSE(plan.recipes[0]->maker.invocation.flags.contains("rate"));
+  EXPECT_FALSE(FlagsOf(Requested({.steps = {"fillseq,readrandom"}, .set = {"writes=10"}}))
+                   .contains("writes"));
+  EXPECT_TRUE(FlagsOf(Requested({.steps = {"fillseq"}, .set = {"writes=10"}})).contains("writes"));
 }
 
 TEST(Plan, AStepStartsFromWhatTheLastWritingStepLeft) {
   const Plan plan = PlanOf(
-      R"(steps = ["deleterandom", "flush", "readwhilewriting", "readrandom", "readrandom"])");
+      R"(regime = "settled"
+steps = ["deleterandom", "flush", "readwhilewriting", "readrandom", "readrandom"])");
   EXPECT_THAT(plan.manifest.steps,
               ElementsAre("deleterandom", "readwhilewriting", "readrandom", "readrandom #2"));
   EXPECT_THAT(plan.notes, ElementsAre(HasSubstr("flush is left out")));
   EXPECT_EQ(plan.cases[3].tasks[0].start, plan.cases[0].tasks[0].leaves);
-  EXPECT_EQ(plan.states[1].maker.start, 0);
+  EXPECT_EQ(plan.recipes[1]->maker.start, plan.recipes[0]);
 }
 
 TEST(Plan, AnUnmeasuredStepPreparesWhicheverStepsArePicked) {
   const Plan plan = Requested({.study = "lru", .steps = {"fwdrange"}});
   EXPECT_THAT(plan.manifest.steps, ElementsAre("fwdrange"));
-  EXPECT_EQ(plan.states.at(*plan.cases[0].tasks[0].start).maker.invocation.benchmark, "overwrite");
+  EXPECT_EQ(plan.cases[0].tasks[0].start->maker.invocation.benchmark, "overwrite");
   EXPECT_EQ(FlagsOf(plan).at("key_size"), "20");  // From its base.
 }
 
@@ -182,7 +236,7 @@ TEST(Plan, StepsThatWaitOrDoNotFitRunWhole) {
   EXPECT_THAT(reason("readrandom", {"use_direct_reads=1"}), HasSubstr("storage"));
   EXPECT_THAT(reason("readrandom", {"rate=100"}), HasSubstr("fixed rate"));
   EXPECT_THAT(reason("readrandom", {"num=20M"}), HasSubstr("memory"));
-  EXPECT_FALSE(PlanOf(RequestedStudy({}), {kMachine, true}).cases[1].takes_turns);
+  EXPECT_EQ(PlanOf(RequestedStudy({}), {kMachine, true}).cases[1].schedule, Schedule::kWhole);
 }
 
 TEST(Plan, WhatCannotFitIsNamedButStillDescribed) {
@@ -195,14 +249,15 @@ TEST(Plan, WhatCannotFitIsNamedButStillDescribed) {
 }
 
 TEST(Plan, TheDiskMustHoldWhatIsNeitherKeptNorLinked) {
-  const Plan loaded = Requested({.steps = {"readrandom"}});
+  const Plan loaded = Settled({.steps = {"readrandom"}});
   EXPECT_THAT(Shortage(loaded, {1000}), HasSubstr("of disk"));
-  EXPECT_EQ(Shortage(loaded, {.free_bytes = 1000, .kept = {0}}), "");
+  EXPECT_EQ(Shortage(loaded, {.free_bytes = 1000, .kept = {loaded.recipes[0]->id}}), "");
   // A kept load makes no room for the clones that rewrite it.
-  EXPECT_THAT(Shortage(Requested({.steps = {"overwrite"}}), {.free_bytes = 1000, .kept = {0}}),
+  EXPECT_THAT(Shortage(Settled({.steps = {"overwrite"}}),
+                       {.free_bytes = 1000, .kept = {loaded.recipes[0]->id}}),
               HasSubstr("of disk"));
 
-  const Plan own = PlanOf(RequestedStudy({.steps = {"readrandom"}}),
+  const Plan own = PlanOf(RequestedStudy({.steps = {"readrandom"}, .regime = "settled"}),
                           {.machine = kMachine, .source = Source{.bytes = 5 << 20}});
   EXPECT_EQ(Shortage(own, {1000}), "");
   EXPECT_THAT(Shortage(own, {.free_bytes = 1000, .links_source = false}),
@@ -256,9 +311,9 @@ TEST(Plan, FormulasSeeTheMachineVariablesAndOtherFlags) {
 TEST(Plan, AnOptionalArmIsLeftOutWhereAnotherWouldBeRefused) {
   const std::string study = R"(steps = ["readrandom"]
     releases = "all"
-    arm = [{name = "plain"}, {name = "async", async_io = true, optional = )";
+    arm = [{name = "plain"}, {name = "mmap", mmap_read = true, optional = )";
   EXPECT_THAT(ArmNames(PlanOf(study + "true}]")),
-              ElementsAre("old plain", "new plain", "new async"));
+              ElementsAre("old plain", "new plain", "new mmap"));
   EXPECT_THAT(RefusalOf([&] { PlanOf(study + "false}]"); }), HasSubstr("too old"));
 }
 

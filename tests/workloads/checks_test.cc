@@ -22,7 +22,7 @@ class Tampering : public testing::Test {
     store_ = &session_.OpenFor(benchmark);
     if (before) before();
     Execution execution(*store_, benchmark, settings_, position_++, [](const TimelinePoint&) {});
-    execution.RunFor(kNever);
+    execution.Run();
     if (after) after();
     execution.Finish();
     return "";
@@ -112,7 +112,7 @@ TEST_F(Tampering, SnapshotNoticesAViewThatDisagreesWithItsSequenceNumber) {
                       [](const TimelinePoint&) {});
   Flipping(0)();
   Flipping(0)();
-  execution.RunFor(kNever);
+  execution.Run();
   EXPECT_THAT([&] { execution.Finish(); },
               testing::ThrowsMessage<RunError>(HasSubstr("the snapshot does not show")));
 }

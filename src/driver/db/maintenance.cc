@@ -96,16 +96,38 @@ std::vector<std::string> SplitFamily(const Store& store, rocksdb::ColumnFamilyHa
   return bounds;
 }
 
-}  // namespace
-
-void Flush(const Store& store) { Check(store.db().Flush({}, store.families()), "flush"); }
-
-void CompactAll(const Store& store) {
-  rocksdb::CompactRangeOptions options;
+void CompactRanges(const Store& store, rocksdb::CompactRangeOptions options) {
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
   for (rocksdb::ColumnFamilyHandle* family : store.families()) {
     Check(store.db().CompactRange(options, family, nullptr, nullptr), "compact");
   }
+}
+
+// Only garbage collection rewrites blobs. Returns whether this release can ask for it.
+bool ForceBlobCollection(auto& options) {
+  if constexpr (requires { options.blob_garbage_collection_policy; }) {
+    options.blob_garbage_collection_policy =
+        decltype(options.blob_garbage_collection_policy)::kForce;
+    options.blob_garbage_collection_age_cutoff = 1;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Flush(const Store& store) { Check(store.db().Flush({}, store.families()), "flush"); }
+
+void CompactAll(const Store& store) { CompactRanges(store, {}); }
+
+void RewriteAll(const Store& store) {
+  rocksdb::CompactRangeOptions options;
+  if (!ForceBlobCollection(options) && store.IntProperty("rocksdb.num-blob-files") > 0) {
+    throw InputError(
+        "this release cannot rewrite blob files without changing the database's options. Use 7.4 "
+        "or later.");
+  }
+  CompactRanges(store, options);
 }
 
 void CompactLevel(const Store& store, bool past_l0, const Settings& settings) {
@@ -132,10 +154,15 @@ void WaitForCompactions(const Store& store, const Settings& settings) {
   }
 }
 
-void Settle(const Store& store, const Settings& settings) {
+void CatchUp(const Store& store, const Settings& settings) {
   if (store.read_only()) return;
   Flush(store);
   WaitForCompactions(store, settings);
+}
+
+void Settle(const Store& store, const Settings& settings) {
+  if (store.read_only()) return;
+  CatchUp(store, settings);
   const bool leveled = std::ranges::all_of(store.config().families, [](const auto& family) {
     return family.options.compaction_style == rocksdb::kCompactionStyleLevel &&
            !family.options.disable_auto_compactions;

@@ -14,14 +14,28 @@
 namespace rocksbench::driver {
 namespace {
 
+std::atomic<bool> compactions_held = false;
+
 class JobCounter : public rocksdb::EventListener {
  public:
-  JobCounter(JobCounts& counts, StallTimer& stalls) : counts_(counts), stalls_(stalls) {}
+  JobCounter(JobCounts& counts, StallTimer& stalls, int levels)
+      : counts_(counts), stalls_(stalls), last_level_(levels - 1) {}
 
-  void OnFlushCompleted(rocksdb::DB* /*db*/, const rocksdb::FlushJobInfo& /*job*/) override {
+  void OnMemTableSealed(const rocksdb::MemTableInfo& /*memtable*/) override { ++counts_.sealed; }
+  void OnFlushCompleted(rocksdb::DB* /*db*/, const rocksdb::FlushJobInfo& job) override {
+    counts_.output_bytes += job.table_properties.data_size;
+    for (const auto& blobs : job.blob_file_addition_infos)
+      counts_.output_bytes += blobs.total_blob_bytes;
     ++counts_.flushes;
   }
+  void OnCompactionBegin(rocksdb::DB* /*db*/, const rocksdb::CompactionJobInfo& /*job*/) override {
+    compactions_held.wait(true);
+  }
   void OnCompactionCompleted(rocksdb::DB* /*db*/, const rocksdb::CompactionJobInfo& job) override {
+    counts_.output_bytes += job.stats.total_output_bytes + job.stats.total_output_bytes_blob;
+    if (job.base_input_level == 0 && job.output_level > 0) ++counts_.compactions_of_l0;
+    if (last_level_ > 0 ? job.output_level == last_level_ : job.stats.is_full_compaction)
+      ++counts_.compactions_of_all;
     ++counts_.compactions;
     if (job.output_level == 0) {
       counts_.l0_compaction_bytes +=
@@ -36,6 +50,7 @@ class JobCounter : public rocksdb::EventListener {
  private:
   JobCounts& counts_;
   StallTimer& stalls_;
+  int last_level_;
 };
 
 // RocksDB opens a database only with all its families. A new one has none to list.
@@ -48,6 +63,13 @@ std::vector<std::string> FamiliesIn(const std::string& path, rocksdb::Env* env) 
 }
 
 }  // namespace
+
+CompactionHold::CompactionHold() { compactions_held = true; }
+
+CompactionHold::~CompactionHold() {
+  compactions_held = false;
+  compactions_held.notify_all();
+}
 
 void StallTimer::Change(int stalled_families) {
   const std::lock_guard lock(mutex_);
@@ -76,7 +98,8 @@ Store::Store(const Settings& settings, const std::string& path, rocksdb::Env* en
     : kind_(KindFor(settings, transactional)), config_(Configure(settings, FamiliesIn(path, env))) {
   RequireNoPrivateCode(path);
   config_.db.env = env;
-  config_.db.listeners.push_back(std::make_shared<JobCounter>(jobs_, stalls_));
+  config_.db.listeners.push_back(
+      std::make_shared<JobCounter>(jobs_, stalls_, config_.families[0].options.num_levels));
   PrepareThreadPools(settings, config_);
   constexpr std::array kKindNames = {"DB", "read-only DB", "TransactionDB",
                                      "OptimisticTransactionDB"};
@@ -139,6 +162,7 @@ void Store::Begin(std::unique_ptr<rocksdb::Transaction>& transaction) const {
 
 Store::~Store() {
   for (rocksdb::ColumnFamilyHandle* family : families_) {
+    if (family == db_->DefaultColumnFamily()) continue;  // That one is the database's own.
     db_->DestroyColumnFamilyHandle(family).PermitUncheckedError();
   }
 }

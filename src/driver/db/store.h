@@ -22,7 +22,19 @@ using LsmCounters = std::map<std::string, double>;
 struct JobCounts {
   std::atomic<int64_t> flushes = 0;
   std::atomic<int64_t> compactions = 0;
+  std::atomic<int64_t> sealed = 0;              // Memtables, which count as soon as they are full.
+  std::atomic<int64_t> compactions_of_l0 = 0;   // Into a lower level.
+  std::atomic<int64_t> compactions_of_all = 0;  // Those that reach the oldest data.
+  std::atomic<int64_t> output_bytes = 0;
   std::atomic<int64_t> l0_compaction_bytes = 0;  // RocksDB's own figures mix these with flushes.
+};
+
+// While it lives, no compaction in this process gets past its start.
+class CompactionHold {
+ public:
+  CompactionHold();
+  ~CompactionHold();
+  CompactionHold(const CompactionHold&) = delete;
 };
 
 // The time for which any column family has delayed or stopped writes.

@@ -23,6 +23,8 @@ std::vector<std::string> ExcusedFlags(const std::vector<std::string>& arguments)
 
 bool IsSwitch(const Flag* flag) { return flag != nullptr && flag->type.kind == FlagType::kBool; }
 
+}  // namespace
+
 // The forms are those of gflags, which itself would pass over stray words, take only names that
 // were registered before, and exit with 1 and no suggestion.
 TextMap GivenFlags(const std::vector<std::string>& arguments) {
@@ -54,8 +56,6 @@ TextMap GivenFlags(const std::vector<std::string>& arguments) {
   }
   return given;
 }
-
-}  // namespace
 
 Settings ParseCommandLine(const std::vector<std::string>& arguments) {
   TextMap given = GivenFlags(arguments);

@@ -31,14 +31,28 @@ namespace rocksbench::driver {
 #define ROCKSBENCH_DECLARE(function) std::vector<Benchmark> function();
 ROCKSBENCH_WORKLOAD_FILES(ROCKSBENCH_DECLARE)
 
+namespace {
+
+// Loads, single actions and the steps of a fixed sequence have no steady state.
+std::string UsualAger(const Benchmark& benchmark) {
+  const BenchmarkInfo& info = benchmark.info;
+  if (info.needs.empty() || !info.provides.empty() || benchmark.single_action) return "";
+  if (!info.reads_only) return info.timed ? info.name : "";
+  return info.needs == "fillseq" ? "overwrite" : "";
+}
+
+}  // namespace
+
 const std::vector<Benchmark>& AllBenchmarks() {
   static const std::vector<Benchmark> all = [] {
     std::vector<Benchmark> list;
 #define ROCKSBENCH_APPEND(function) std::ranges::copy(function(), std::back_inserter(list));
     ROCKSBENCH_WORKLOAD_FILES(ROCKSBENCH_APPEND)
-    for (Benchmark& benchmark : list)
-      benchmark.info.writes =
-          !benchmark.info.reads_only || std::ranges::any_of(benchmark.background, &Role::writes);
+    for (Benchmark& benchmark : list) {
+      BenchmarkInfo& info = benchmark.info;
+      info.writes = !info.reads_only || std::ranges::any_of(benchmark.background, &Role::writes);
+      if (info.aged_by.empty() && !benchmark.uses_up_data) info.aged_by = UsualAger(benchmark);
+    }
     return list;
   }();
   return all;
@@ -82,6 +96,11 @@ const Benchmark& FindBenchmark(std::string_view name) {
       throw InputError("db_bench's benchmark {} is left out: {}.", name, reason);
   }
   RefuseDriverName("benchmark", name, names);
+}
+
+bool Writes(const Benchmark& benchmark, const Settings& settings) {
+  return benchmark.info.writes &&
+         !(benchmark.only_reads != nullptr && benchmark.only_reads(settings.Unwatched()));
 }
 
 int ThreadCount(const Role& role, const Settings& settings) {

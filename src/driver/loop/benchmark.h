@@ -47,11 +47,13 @@ struct Benchmark {
   bool ascending = false;      // Each thread writes its keys in order.
   bool transactional = false;  // It needs the database opened for transactions.
   bool prints = false;         // What it prints stands in for the result line.
+  bool uses_up_data = false;   // So it has no steady state.
   Finds finds = Finds::kSome;
 
   // Each is optional.
   Settings (*adjust)(const Settings&) = nullptr;  // Overrules flags, even those that were given.
   void (*validate)(const Settings&) = nullptr;    // Throws InputError, before anything is opened.
+  bool (*only_reads)(const Settings&) = nullptr;  // For a mix whose flags may leave it no writes.
   void (*prepare)(SharedState&) = nullptr;        // Untimed, before the threads start.
   void (*check)(SharedState&) = nullptr;          // Untimed, at the end. Throws RunError.
   double (*data_bytes)(const Settings&) =
@@ -66,6 +68,8 @@ const TextMap& BenchmarksLeftOut();
 // Throws InputError when there is none: with the reason for one of db_bench's that is left out, and
 // otherwise with the nearest spelling.
 const Benchmark& FindBenchmark(std::string_view name);
+
+bool Writes(const Benchmark& benchmark, const Settings& settings);
 
 int ThreadCount(const Role& role, const Settings& settings);
 

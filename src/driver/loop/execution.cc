@@ -1,5 +1,7 @@
 #include "driver/loop/execution.h"
 
+#include <cmath>
+
 #include "base/text.h"
 #include "driver/db/maintenance.h"
 #include "driver/db/release.h"
@@ -16,134 +18,174 @@ Settings SettingsFor(const Benchmark& benchmark, const Settings& settings) {
 }
 
 Execution::Execution(Store& store, const Benchmark& benchmark, const Settings& settings,
-                     int position, IntervalSink sink)
-    : benchmark_(benchmark),
-      shared_(store, SettingsFor(benchmark, settings),
-              StableHash(
-                  fmt::format("{} {} {}", settings[flag::kSeed], benchmark.info.name, position))),
-      sink_(std::move(sink)),
+                     int position, Timeline::Sink sink, Length length)
+    : store_(store),
+      benchmark_(benchmark),
+      settings_(SettingsFor(benchmark, settings)),
+      seed_(StableHash(
+          fmt::format("{} {} {}", settings[flag::kSeed], benchmark.info.name, position))),
       perf_(benchmark.info.measured ? settings[flag::kPerfControl] : ""),
-      interval_(ToNanos(settings[flag::kReportIntervalSeconds])) {
-  if (interval_ == 0) interval_ = ToNanos(1);
-  if (benchmark.prepare != nullptr) benchmark.prepare(shared_);
+      timeline_(store,
+                {.benchmark = benchmark.info.name,
+                 .writer_ops = benchmark.background.empty() ? Count() : 0},
+                ToNanos(settings[flag::kReportIntervalSeconds] > 0
+                            ? settings[flag::kReportIntervalSeconds]
+                            : 1),
+                std::move(sink)) {
+  NewSharedState();
   prepared_ = benchmark.prepare != nullptr;
-  if (benchmark.info.measured) WarmUp();
-  const Nanos duration = benchmark.info.timed ? ToNanos(shared_.settings[flag::kDuration]) : 0;
-  threads_.emplace(shared_, benchmark.foreground, benchmark.background, duration);
+  // A reader that is stopped and started again is warmed before each start.
+  if (benchmark.info.measured && (length == Length::kAsFlagsSay || Writes(benchmark, settings)))
+    WarmUp();
+  Prepare(length);
+}
+
+void Execution::NewSharedState() {
+  shared_.emplace(store_, settings_, seed_);
+  if (benchmark_.prepare != nullptr) benchmark_.prepare(*shared_);
 }
 
 void Execution::WarmUp() {
-  const Settings& settings = shared_.settings;
-  if (benchmark_.info.reads && settings[flag::kWarmCache]) {
+  if (benchmark_.info.reads && settings_[flag::kWarmCache]) {
     prepared_ = true;
-    WarmCaches(shared_.store, settings);
+    WarmCaches(store_, settings_);
   }
-  if (settings[flag::kEvictPageCache]) evictor_.emplace(shared_.store.db().GetName());
-  if (!benchmark_.info.reads_only || settings[flag::kWarmup] == 0) return;
+  if (settings_[flag::kEvictPageCache] && !evictor_) evictor_.emplace(store_.db().GetName());
+  if (!benchmark_.info.reads_only || settings_[flag::kWarmup] == 0) return;
   prepared_ = true;
   // Other keys than the measured ones, which would otherwise be found in the caches.
-  SharedState shared(shared_.store, settings.With(flag::kRate, 0), shared_.seed + 1);
+  SharedState shared(store_, settings_.With(flag::kRate, 0), seed_ + 1);
   if (benchmark_.prepare != nullptr) benchmark_.prepare(shared);
-  ThreadGroup threads(shared, benchmark_.foreground, {}, ToNanos(settings[flag::kWarmup]));
+  ThreadGroup threads(shared, benchmark_.foreground, {}, ToNanos(settings_[flag::kWarmup]));
   threads.Start();
   while (!threads.WaitUntil(kNever)) continue;
   threads.Join();
 }
 
-void Execution::Start() {
+void Execution::Prepare(Length length) {
+  if (threads_) {
+    threads_.reset();
+    seed_ += 2;
+    NewSharedState();
+  }
+  const Nanos duration = length == Length::kUntilStopped ? kUntilStopped
+                         : benchmark_.info.timed         ? ToNanos(settings_[flag::kDuration])
+                                                         : 0;
+  threads_.emplace(*shared_, benchmark_.foreground, benchmark_.background, duration);
+}
+
+void Execution::Start(Turns* turns) {
+  turns_ = turns;
   // Back to back, one benchmark's count goes on from the last one's, so that no job falls between.
-  if (prepared_ || shared_.store.counted().empty())
-    shared_.store.counted() = ReadLsmCounters(shared_.store);
-  mark_ = MarkAt(0);
-  next_interval_ = interval_;
-  perf_.Switch(true);
+  if (prepared_ || store_.counted().empty()) store_.counted() = ReadLsmCounters(store_);
+  timeline_.Start();
   process_.emplace();
+  Go();
+  begin_ = threads_->begin();
+}
+
+void Execution::Go() {
   threads_->Start();
+  running_ = true;
 }
 
-bool Execution::RunFor(Nanos slice) {
-  if (!process_) Start();
-  const Nanos begin = threads_->begin();
-  const Nanos slice_end = Clock::Now() - begin + std::min(slice, kNever / 2);
-  while (!threads_->WaitUntil(begin + std::min({slice_end, next_interval_, drift_.next_due()}))) {
-    const Nanos now = Clock::Now() - begin;
-    if (now >= drift_.next_due()) drift_.Add(now, threads_->Ops());
-    if (now >= next_interval_) {
-      EndInterval(now);
-      next_interval_ = (now / interval_ + 1) * interval_;
-    }
-    if (now >= slice_end) return false;
-  }
-  perf_.Switch(false);
-  return true;
-}
-
-Execution::Mark Execution::MarkAt(Nanos time) const {
-  return {time,
-          threads_->Ops(),
-          threads_->WriterOps().value_or(0),
-          shared_.store.jobs().flushes,
-          shared_.store.jobs().compactions,
-          ReadWriteCounters(shared_.store),
-          threads_->Latencies()};
-}
-
-void Execution::EndInterval(Nanos time) {
-  const Mark before = std::exchange(mark_, MarkAt(time));
-  const Histogram latencies = mark_.latencies.Since(before.latencies);
-  const double seconds = ToSeconds(time - before.time);
-  sink_(
-      {.benchmark = benchmark_.info.name,
-       .end_seconds = ToSeconds(time),
-       .seconds = seconds,
-       .ops = mark_.ops - before.ops,
-       .ops_per_sec = (mark_.ops - before.ops) / seconds,
-       .writer_ops = benchmark_.background.empty() ? Count() : mark_.writer_ops - before.writer_ops,
-       .p50_ns = latencies.Percentile(0.5),
-       .p99_ns = latencies.Percentile(0.99),
-       .p999_ns = latencies.Percentile(0.999),
-       .stall_seconds = StallSecondsBetween(before.writes, mark_.writes),
-       .flushes = mark_.flushes - before.flushes,
-       .compactions = mark_.compactions - before.compactions});
-}
-
-Result Execution::Finish() {
+void Execution::Stop() {
+  if (!running_) return;
   threads_->Join();
-  const Nanos length = threads_->Ended() - threads_->begin();
-  // A last sliver would show a wild rate.
-  if (benchmark_.info.measured && (mark_.time == 0 || length - mark_.time > interval_ / 10)) {
-    EndInterval(std::max<Nanos>(length, mark_.time + 1));
+  stopped_ = Read();
+  running_ = false;
+}
+
+void Execution::Run(Turns* turns) {
+  perf_.Switch(true);
+  Start(turns);
+  while (Pass(kUntilStopped)) continue;
+  perf_.Switch(false);
+}
+
+bool Execution::Pass(Nanos time) {
+  const Nanos end = Clock::Now() + time;
+  while (true) {
+    const Nanos turn_end = turns_ != nullptr ? turns_->end() : kNever;
+    const Nanos due = begin_ + std::min(timeline_.next_due(), drift_.next_due());
+    if (threads_->WaitUntil(std::min({end, turn_end, due}))) return false;
+    const Nanos now = Clock::Now();
+    if (now - begin_ >= drift_.next_due()) drift_.Add(now - begin_, threads_->Ops());
+    if (now - begin_ >= timeline_.next_due()) timeline_.Cut(now - begin_, Read());
+    if (now >= turn_end) turns_->Yield(TurnEnd::kPaused);
+    if (now >= end) return true;
   }
-  if (benchmark_.info.measured && shared_.settings[flag::kSettleAfter]) {
-    Flush(shared_.store);
-    WaitForCompactions(shared_.store, shared_.settings);
+}
+
+void Execution::AwaitOtherArms() {
+  if (turns_ != nullptr) turns_->Yield(TurnEnd::kWaiting);
+}
+
+void Execution::BeginMeasuring(Phase phase) {
+  in_one_piece_ = false;
+  base_ = Read();
+  timeline_.Cut(elapsed(), base_);
+  timeline_.SetPhase(phase);
+  store_.counted() = ReadLsmCounters(store_);
+  process_.emplace();
+}
+
+Totals Execution::Read() const { return running_ ? threads_->Read().Add(stopped_) : stopped_; }
+
+Result Execution::Finish(const std::optional<Totals>& estimate) {
+  Stop();
+  const Nanos length = threads_->Ended() - begin_;
+  if (benchmark_.info.measured) timeline_.End(length, stopped_);
+  if (benchmark_.info.measured && settings_[flag::kSettleAfter]) {
+    Flush(store_);
+    WaitForCompactions(store_, settings_);
   }
-  const ProcessStats process = process_->Read();
-  const Nanos harness_cpu = threads_->SpinNanos() + (evictor_ ? evictor_->cpu_nanos() : 0);
+  ProcessStats process = process_->Read();
+  const Nanos evictor_cpu = evictor_ ? evictor_->cpu_nanos() : 0;
   evictor_.reset();
 
   Result result = threads_->Summary();
   result.benchmark = benchmark_.info.name;
-  result.process = process;
-  result.drift = drift_.Drift(length, *result.ops);
-  LsmCounters& counted = shared_.store.counted();
-  const LsmCounters before = std::exchange(counted, ReadLsmCounters(shared_.store));
-  result.lsm = LsmStatsBetween(shared_.store, before, counted);
+  LsmCounters& counted = store_.counted();
+  const LsmCounters before = std::exchange(counted, ReadLsmCounters(store_));
+  result.lsm = LsmStatsBetween(store_, before, counted);
   if (!benchmark_.single_action) result.lsm->wal_bytes = threads_->FileBytesWritten();
-  if (result.ops > 0) {
-    const Nanos cpu = ToNanos(process.user_seconds + process.system_seconds) - harness_cpu;
-    result.cpu_ns_per_op = static_cast<double>(std::max<Nanos>(cpu, 0)) / *result.ops;
-  }
   AddCacheFigures(*result.reads);
   AddWarnings(result);
-  Review(benchmark_, shared_, result);
-  if (benchmark_.check != nullptr) benchmark_.check(shared_);
-  shared_.AddNotesTo(result);
+  Review(benchmark_, *shared_, result);
+  if (benchmark_.check != nullptr) benchmark_.check(*shared_);
+  shared_->AddNotesTo(result);
+
+  const Totals totals = estimate.value_or(Measured());
+  double harness_seconds = totals.spin_seconds + ToSeconds(evictor_cpu);
+  if (in_one_piece_) {
+    result.drift = drift_.Drift(length, *result.ops);
+  } else {
+    // The threads' own count of these includes their lead-in.
+    const double written = benchmark_.info.reads_only ? totals.writer_ops : totals.ops;
+    const double all = benchmark_.info.reads_only ? threads_->Read().writer_ops : *result.ops;
+    if (result.lsm) {
+      result.lsm->wal_bytes = all > 0 ? std::llround(*result.lsm->wal_bytes * written / all) : 0;
+      result.lsm->seconds = totals.seconds;
+    }
+    Restate(result, totals);
+    if (totals.ops > 0)
+      result.thread_ns_per_op = 1e9 * totals.seconds * *result.threads / totals.ops;
+    process.user_seconds = totals.user_seconds;
+    process.system_seconds = totals.system_seconds;
+    harness_seconds =
+        totals.spin_seconds + ToSeconds(evictor_cpu) * totals.seconds / ToSeconds(length);
+  }
+  result.process = process;
+  if (result.ops > 0) {
+    const double cpu_seconds = process.user_seconds + process.system_seconds - harness_seconds;
+    result.cpu_ns_per_op = 1e9 * std::max(cpu_seconds, 0.0) / *result.ops;
+  }
   return result;
 }
 
 void Execution::AddCacheFigures(ReadStats& reads) const {
-  const Configuration& config = shared_.store.config();
+  const Configuration& config = store_.config();
   // RocksDB verifies a block each time that it fetches one from a file, and at no other time.
   const auto* table = TableOptions(config.families[0].options);
   const bool has_checksum = table != nullptr && table->checksum != rocksdb::kNoChecksum;
@@ -154,7 +196,7 @@ void Execution::AddCacheFigures(ReadStats& reads) const {
 }
 
 void Execution::AddWarnings(Result& result) const {
-  const Configuration& config = shared_.store.config();
+  const Configuration& config = store_.config();
   if (config.db.allow_mmap_reads && config.cache && result.reads->data_block_hits == 0 &&
       result.reads->data_block_misses > 100) {
     result.warnings.push_back({"mmap-bypasses-cache",

@@ -15,14 +15,26 @@ void Histogram::Add(const LatencyRecorder& recorder) {
   }
 }
 
-Histogram Histogram::Since(const Histogram& earlier) const {
-  Histogram change = *this;
+void Histogram::Add(const Histogram& other, double weight) {
+  if (other.count_ == 0) return;
   for (int bucket = 0; bucket < Buckets::kCount; ++bucket) {
-    change.counts_[bucket] -= earlier.counts_[bucket];
+    if (other.counts_[bucket] == 0) continue;
+    const int64_t count = std::llround(weight * static_cast<double>(other.counts_[bucket]));
+    counts_[bucket] += count;
+    count_ += count;
   }
-  change.count_ -= earlier.count_;
-  change.sum_ -= earlier.sum_;
-  return change;
+  sum_ += weight * other.sum_;
+  min_ = std::min(min_, other.min_);
+  max_ = std::max(max_, other.max_);
+}
+
+// The extremes that were seen, unless they have been taken away since.
+std::pair<Nanos, Nanos> Histogram::Range() const {
+  const auto used = [](int64_t count) { return count > 0; };
+  const int first = std::ranges::find_if(counts_, used) - counts_.begin();
+  const int past_last = counts_.rend() - std::find_if(counts_.rbegin(), counts_.rend(), used);
+  return {std::max(min_, Buckets::Floor(first)),
+          past_last == Buckets::kCount ? max_ : std::min(max_, Buckets::Floor(past_last) - 1)};
 }
 
 Real Histogram::Percentile(double share) const {
@@ -52,14 +64,14 @@ double Histogram::StandardDeviation() const {
 
 Latency Histogram::Summary() const {
   if (count_ == 0) return {};
-  return {.min = min_,
+  return {.min = Range().first,
           .mean = sum_ / count_,
           .p50 = Percentile(0.5),
           .p75 = Percentile(0.75),
           .p99 = Percentile(0.99),
           .p999 = Percentile(0.999),
           .p9999 = Percentile(0.9999),
-          .max = max_};
+          .max = Range().second};
 }
 
 }  // namespace rocksbench::driver

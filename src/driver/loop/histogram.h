@@ -66,8 +66,8 @@ class LatencyRecorder {
 class Histogram {
  public:
   void Add(const LatencyRecorder& recorder);
-  // What was added since `earlier`. Its minimum and maximum are only bounds.
-  Histogram Since(const Histogram& earlier) const;
+  // `other` counts `weight` times; -1 takes it away.
+  void Add(const Histogram& other, double weight);
 
   int64_t count() const { return count_; }
   const std::vector<int64_t>& counts() const { return counts_; }
@@ -76,6 +76,8 @@ class Histogram {
   Latency Summary() const;
 
  private:
+  std::pair<Nanos, Nanos> Range() const;
+
   std::vector<int64_t> counts_ = std::vector<int64_t>(Buckets::kCount);
   int64_t count_ = 0;
   double sum_ = 0;

@@ -22,7 +22,7 @@ void Pacer::Throttle(double ops_per_second, Nanos period) {
 
 Nanos Pacer::Sleep(Nanos now, Nanos until) {
   constexpr Nanos kNoticesStopWithin = ToNanos(0.01);
-  for (; now < until && !stopping_; now = Clock::Now()) {
+  for (; now < until && !stopping_ && !skipping_(); now = Clock::Now()) {
     Clock::SleepUntil(std::min(until, now + kNoticesStopWithin));
   }
   return now;
@@ -30,6 +30,10 @@ Nanos Pacer::Sleep(Nanos now, Nanos until) {
 
 Nanos Pacer::Wait(Nanos now, Nanos deadline) {
   if (gap_ == 0) return now;
+  if (skipping_()) due_ = static_cast<double>(now - begin_);
+  constexpr Nanos kLate = ToNanos(0.005);
+  behind_.store(now - begin_ - static_cast<Nanos>(due_) > period_ + kLate,
+                std::memory_order_relaxed);
   if (!scheduled_) {
     constexpr Nanos kRecoverable = ToNanos(0.1);
     due_ = std::max(due_, static_cast<double>(now - begin_ - std::max(period_, kRecoverable)));
@@ -40,9 +44,9 @@ Nanos Pacer::Wait(Nanos now, Nanos deadline) {
   constexpr Nanos kPreempted = 5'000;
   const Nanos slot = std::min(deadline, begin_ + static_cast<Nanos>(due_));
   now = Sleep(now, slot - kSpin);
-  while (now < slot && !stopping_) {
+  while (now < slot && !stopping_ && !skipping_()) {
     const Nanos before = std::exchange(now, Clock::Now());
-    if (now - before < kPreempted) spin_nanos_ += now - before;
+    if (now - before < kPreempted) spin_nanos_.Add(now - before);
   }
   return now;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 
 #include "driver/data/random.h"
 #include "driver/loop/histogram.h"
@@ -10,7 +11,11 @@ namespace rocksbench::driver {
 // Decides when one thread's operations start, for threads that do not run flat out.
 class Pacer {
  public:
-  Pacer(const std::atomic<bool>& stopping, uint64_t seed) : stopping_(stopping), random_(seed) {}
+  // While `skipping` says so, it lets operations through at once and keeps no account of them.
+  Pacer(
+      const std::atomic<bool>& stopping, uint64_t seed,
+      std::function<bool()> skipping = [] { return false; })
+      : stopping_(stopping), skipping_(std::move(skipping)), random_(seed) {}
 
   // Open-loop load: every slot is served, and latency runs from the slot's time. `phase`, from 0
   // to 1, staggers the threads.
@@ -23,8 +28,9 @@ class Pacer {
   bool active() const { return gap_ > 0 || extra_share_ > 0; }
   bool scheduled() const { return scheduled_; }
   double ops_per_second() const { return gap_ > 0 ? 1e9 / gap_ : 0; }
-  Nanos spin_nanos() const { return spin_nanos_; }    // CPU that waiting took.
-  Nanos extra_nanos() const { return extra_nanos_; }  // Time that extra work took.
+  bool behind() const { return behind_.load(std::memory_order_relaxed); }
+  Nanos spin_nanos() const { return spin_nanos_.Get(); }  // CPU that waiting took.
+  Nanos extra_nanos() const { return extra_nanos_; }      // Time that extra work took.
   const LatencyRecorder& service() const { return service_; }
 
   void Begin(Nanos now) { begin_ = now; }
@@ -38,6 +44,7 @@ class Pacer {
   Nanos BurnExtraWork(Nanos start, Nanos end);
 
   const std::atomic<bool>& stopping_;
+  std::function<bool()> skipping_;
   Random random_;
   bool scheduled_ = false;
   bool poisson_ = false;
@@ -45,7 +52,8 @@ class Pacer {
   double due_ = 0;  // The next operation's time, since begin_.
   Nanos period_ = 0;
   Nanos begin_ = 0;
-  Nanos spin_nanos_ = 0;
+  OwnedCounter spin_nanos_;
+  std::atomic<bool> behind_ = false;
   Nanos extra_nanos_ = 0;
   double extra_share_ = 0;
   double extra_owed_ = 0;

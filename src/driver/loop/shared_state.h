@@ -41,6 +41,11 @@ class SharedState {
     result.details.insert(details_.begin(), details_.end());
   }
 
+  // Paced threads run at full speed from here until StopSkipping(), or until a memtable is full.
+  void StartSkipping() { skip_while_sealed_ = store.jobs().sealed.load(); }
+  void StopSkipping() { skip_while_sealed_ = -1; }
+  bool skipping() const { return skip_while_sealed_ == store.jobs().sealed; }
+
   Store& store;
   const Settings settings;
   const uint64_t seed;
@@ -48,6 +53,7 @@ class SharedState {
   alignas(64) std::atomic<bool> stopping = false;
 
  private:
+  std::atomic<int64_t> skip_while_sealed_ = -1;
   alignas(64) std::recursive_mutex mutex_;
   std::map<const void*, std::shared_ptr<void>> shared_;
   std::map<std::string, double> counters_;

@@ -1,13 +1,16 @@
 #include "driver/loop/thread_group.h"
 
+#include <sys/resource.h>
+
+#include <utility>
+
 #include "base/error.h"
+#include "driver/probes/process_probe.h"
 
 namespace rocksbench::driver {
 namespace {
 
 using Workers = std::span<const Worker* const>;
-
-constexpr double kSustainedShare = 0.95;
 
 int GroupSize(const Role& foreground, std::span<const Role> background, const Settings& settings) {
   int threads = ThreadCount(foreground, settings);
@@ -30,10 +33,10 @@ double TargetRateOf(Workers workers) {
   return SumOver(workers, [](const Worker& worker) { return worker.pacer.ops_per_second(); });
 }
 
-Histogram LatenciesOf(Workers workers) {
-  Histogram histogram;
-  for (const Worker* worker : workers) histogram.Add(worker->latency);
-  return histogram;
+Totals ProcessCpu() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return {.user_seconds = SecondsOf(usage.ru_utime), .system_seconds = SecondsOf(usage.ru_stime)};
 }
 
 ReadStats ReadsOf(Workers workers) {
@@ -93,12 +96,20 @@ void ThreadGroup::StopThreads() {
 
 void ThreadGroup::Start() {
   started_ = true;
+  before_ = ProcessCpu();
   line_.begin = Clock::Now();
   line_.go.count_down();
 }
 
 bool ThreadGroup::WaitUntil(Nanos time) {
-  const std::chrono::nanoseconds left(std::min(time - Clock::Now(), ToNanos(3600)));
+  constexpr Nanos kReportEvery = ToNanos(0.1);
+  const Nanos now = Clock::Now();
+  if (on_progress != nullptr && now - reported_at_ >= kReportEvery) {
+    reported_at_ = now;
+    if (const int64_t ops = Ops(); std::exchange(reported_ops_, ops) != ops) on_progress();
+  }
+  const Nanos longest = on_progress != nullptr ? kReportEvery : ToNanos(3600);
+  const std::chrono::nanoseconds left(std::min(time - now, longest));
   std::unique_lock lock(mutex_);
   return all_ended_.wait_for(lock, left, [&] { return ended_ == foreground_.size(); });
 }
@@ -111,17 +122,40 @@ void ThreadGroup::Join() {
 }
 
 int64_t ThreadGroup::Ops() const { return OpsOf(foreground_); }
-Count ThreadGroup::WriterOps() const { return writers_.empty() ? Count() : OpsOf(writers_); }
-Histogram ThreadGroup::Latencies() const { return LatenciesOf(foreground_); }
+
+Totals ThreadGroup::Read() const {
+  Totals totals = ProcessCpu().Since(before_);
+  totals.seconds =
+      ToSeconds(std::max<Nanos>(1, (threads_.empty() ? Ended() : Clock::Now()) - begin()));
+  totals.ops = Ops();
+  for (const Worker* worker : foreground_) {
+    totals.latency.Add(worker->latency);
+    for (const auto& [kind, latencies] : worker->latency_by_kind)
+      totals.latency_by_kind[kind].Add(latencies);
+    if (worker->pacer.scheduled()) totals.service.Add(worker->pacer.service());
+    totals.spin_seconds += ToSeconds(worker->pacer.spin_nanos());
+  }
+  for (const Worker* worker : writers_) {
+    totals.writer_ops += worker->ops.Get();
+    totals.writer_latency.Add(worker->latency);
+  }
+  return totals;
+}
+
+int64_t ThreadGroup::FileBytesRead() const {
+  return SumOver(foreground_, [](const Worker& worker) { return worker.FileBytesRead(); });
+}
+
+double ThreadGroup::PacedRate() const { return TargetRateOf(Writers()); }
+
+bool ThreadGroup::Behind() const {
+  return std::ranges::any_of(workers_, [](const auto& worker) { return worker->pacer.behind(); });
+}
 
 Nanos ThreadGroup::Ended() const {
   Nanos last = begin();
   for (const Worker* worker : foreground_) last = std::max(last, worker->ended);
   return last;
-}
-
-Nanos ThreadGroup::SpinNanos() const {
-  return SumOver(foreground_, [](const Worker& worker) { return worker.pacer.spin_nanos(); });
 }
 
 int64_t ThreadGroup::FileBytesWritten() const {
@@ -134,16 +168,10 @@ Result ThreadGroup::Summary() const {
   const auto total = [&](int64_t Outcome::*field) {
     return SumOver(foreground_, [&](const Worker& worker) { return worker.total.*field; });
   };
-  const double seconds = ToSeconds(std::max<Nanos>(1, Ended() - begin()));
   const int64_t ops = Ops();
-  const Histogram latencies = Latencies();
   Result result{.threads = foreground_.size(),
                 .ops = ops,
-                .calls = latencies.count(),
                 .bytes = total(&Outcome::bytes),
-                .seconds = seconds,
-                .ops_per_sec = ops / seconds,
-                .latency_ns = latencies.Summary(),
                 .reads = ReadsOf(foreground_)};
   if (ops > 0) {
     const auto busy = [&](const Worker& worker) { return worker.ended - begin(); };
@@ -153,27 +181,13 @@ Result ThreadGroup::Summary() const {
     result.found = total(&Outcome::found);
     if (lookups != ops) result.counters["lookups"] = lookups;
   }
-  for (const auto& [kind, first] : foreground_[0]->latency_by_kind) {
-    Histogram of_kind;
-    for (const Worker* worker : foreground_) of_kind.Add(worker->latency_by_kind.at(kind));
-    result.operations[std::string(kind)] = {of_kind.count(), of_kind.Summary()};
-  }
-  if (foreground_[0]->pacer.scheduled()) {
-    Histogram service;
-    for (const Worker* worker : foreground_) service.Add(worker->pacer.service());
-    const double target = TargetRateOf(foreground_);
-    result.rate = {target, result.ops_per_sec >= kSustainedShare * target, service.Summary()};
-  }
+  if (foreground_[0]->pacer.scheduled()) result.rate = {TargetRateOf(foreground_)};
   if (!writers_.empty()) {
-    BackgroundStats& writer = result.writer.emplace();
-    writer.ops = OpsOf(writers_);
-    writer.ops_per_sec = writer.ops / seconds;
-    writer.latency_ns = LatenciesOf(writers_).Summary();
-    if (const double target = TargetRateOf(writers_); target > 0) {
-      writer.target_ops_per_sec = target;
-      writer.sustained = writer.ops_per_sec >= kSustainedShare * target;
-    }
+    result.writer.emplace();
+    if (const double target = TargetRateOf(writers_); target > 0)
+      result.writer->target_ops_per_sec = target;
   }
+  Restate(result, Read());
   return result;
 }
 

@@ -28,7 +28,7 @@ Worker::Worker(SharedState& shared, Store& store, StartLine& line, const Role& r
       index(index),
       threads(ThreadCount(role, shared.settings)),
       seed(seed),
-      pacer(shared.stopping, seed + 1),
+      pacer(shared.stopping, seed + 1, [&shared] { return shared.skipping(); }),
       perf_level(foreground ? settings[flag::kPerfLevel] : int64_t{rocksdb::kDisable}),
       line_(line),
       sampler_(seed + 3) {}
@@ -63,6 +63,7 @@ Nanos Worker::Begin() {
   }
   sampler_.Begin(perf_level);
   rocksdb::get_iostats_context()->Reset();
+  file_bytes_read_ = &rocksdb::get_iostats_context()->bytes_read;
   arrived_ = true;
   line_.ready.count_down();
   line_.go.wait();

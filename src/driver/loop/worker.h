@@ -63,6 +63,11 @@ class alignas(64) Worker {
   LatencyRecorder latency;
   // A workload with several kinds of operation adds each kind when it is made.
   std::map<std::string_view, LatencyRecorder> latency_by_kind;
+  // Until the thread is joined. RocksDB keeps this count for each thread, whatever the perf level.
+  int64_t FileBytesRead() const {
+    return file_bytes_read_ ? std::atomic_ref(*file_bytes_read_).load(std::memory_order_relaxed)
+                            : 0;
+  }
 
   // Readable once the thread has ended.
   Outcome total{.ops = 0};
@@ -81,6 +86,7 @@ class alignas(64) Worker {
 
   StartLine& line_;
   ReadSampler sampler_;
+  uint64_t* file_bytes_read_ = nullptr;
   bool arrived_ = false;
   int64_t quota_ = INT64_MAX;
   Nanos deadline_ = kNever;

@@ -7,6 +7,7 @@
 #include "driver/db/release.h"
 #include "driver/flags/assignments.h"
 #include "driver/loop/benchmark.h"
+#include "driver/modes/purposes.h"
 
 namespace rocksbench::driver {
 namespace {
@@ -23,7 +24,8 @@ FlagInfo DescribeFlag(const Flag& flag, const FlagGroup& group) {
                 .shapes_files = flag.traits.shapes_files,
                 .needed_by_load = flag.traits.needed_by_load,
                 .sets_format = flag.traits.forces_rewrite,
-                .managed = flag.traits.managed};
+                .managed = flag.traits.managed,
+                .role = RoleOf(flag)};
   if (!flag.default_value.empty()) info.default_value = flag.default_value;
   if (flag.since > 0) info.since = VersionText(flag.since);
   for (const Choice& choice : flag.type.choices) info.choices.emplace_back(choice.name);
@@ -91,8 +93,10 @@ std::string LeftOutTable(const FlagGroup& group) {
 }  // namespace
 
 Description Describe() {
-  Description description{
-      .protocol = kProtocolVersion, .release = LibraryRelease(), .build = LibraryBuild()};
+  Description description{.protocol = kProtocolVersion,
+                          .release = LibraryRelease(),
+                          .build = LibraryBuild(),
+                          .data_bytes = DataBytesFormula()};
   for (const FlagGroup& group : FlagGroups()) {
     for (const Flag& flag : group.flags) description.flags.push_back(DescribeFlag(flag, group));
   }
@@ -152,7 +156,8 @@ std::string ReferencePage() {
                         benchmark.info.timed ? "yes" : "no", Explanation(benchmark));
   }
   text += "\n| Left out of db_bench's | Because |\n|---|---|\n";
-  for (const auto& [name, reason] : BenchmarksLeftOut()) text += fmt::format("| `{}` | {} |\n", name, reason);
+  for (const auto& [name, reason] : BenchmarksLeftOut())
+    text += fmt::format("| `{}` | {} |\n", name, reason);
   text +=
       "\nBelow, \"files\" marks a flag that shapes the files on disk, so that arms which differ in "
       "it get\n"

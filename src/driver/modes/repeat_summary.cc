@@ -9,8 +9,8 @@
 namespace rocksbench::driver {
 namespace {
 
-struct Spread {
-  explicit Spread(std::vector<double> values) {
+struct RepeatSpread {
+  explicit RepeatSpread(std::vector<double> values) {
     const auto count = static_cast<double>(values.size());
     mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
     double squares = 0;
@@ -34,24 +34,24 @@ void RepeatSummary::Add(const Result& result) {
 
 std::string RepeatSummary::MegabytesText() const {
   if (!HasBytes()) return "";
-  const Spread megabytes(megabytes_);
+  const RepeatSpread megabytes(megabytes_);
   return fmt::format("; {:6.1f} (± {:.1f}) MB/sec", megabytes.mean, megabytes.margin);
 }
 
 std::string RepeatSummary::MeanLine() const {
   if (ops_.size() < 2) return "";
-  const Spread ops(ops_);
+  const RepeatSpread ops(ops_);
   return fmt::format("{} [AVG {} runs] : {:.0f} (± {:.0f}) ops/sec{}\n", name_, ops_.size(),
                      ops.mean, ops.margin, MegabytesText());
 }
 
 std::string RepeatSummary::IntervalLine() const {
   if (ops_.size() < 2) return "";
-  const Spread ops(ops_);
+  const RepeatSpread ops(ops_);
   std::string line = fmt::format("{} [CI95 {} runs] : ({:.0f}, {:.0f}) ops/sec", name_, ops_.size(),
                                  ops.mean - ops.margin, ops.mean + ops.margin);
   if (HasBytes()) {
-    const Spread megabytes(megabytes_);
+    const RepeatSpread megabytes(megabytes_);
     line += fmt::format("; ({:.1f}, {:.1f}) MB/sec", megabytes.mean - megabytes.margin,
                         megabytes.mean + megabytes.margin);
   }
@@ -60,12 +60,13 @@ std::string RepeatSummary::IntervalLine() const {
 
 std::string RepeatSummary::FinalLines() const {
   if (ops_.size() < 2) return "";
-  const Spread ops(ops_);
+  const RepeatSpread ops(ops_);
   return fmt::format(
       "\n{0} [AVG    {1} runs] : {2:.0f} (± {3:.0f}) ops/sec; {4:.3f} ms/op{5}\n"
       "{0} [MEDIAN {1} runs] : {6:.0f} ops/sec{7}\n",
       name_, ops_.size(), ops.mean, ops.margin, ops.mean > 0 ? 1000 / ops.mean : 0, MegabytesText(),
-      ops.median, HasBytes() ? fmt::format("; {:6.1f} MB/sec", Spread(megabytes_).median) : "");
+      ops.median,
+      HasBytes() ? fmt::format("; {:6.1f} MB/sec", RepeatSpread(megabytes_).median) : "");
 }
 
 }  // namespace rocksbench::driver

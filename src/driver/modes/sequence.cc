@@ -110,7 +110,7 @@ class Reporter {
                                         ops / interval.seconds));
           progress.Add(interval);
         });
-    execution.RunFor(kNever);
+    execution.Run();
     Result result = execution.Finish();
     if (recorded) json_.WriteLine(Dump(result));
     if (!benchmark.prints) PrintResult(result);

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "driver/flags/settings.h"
+#include "records/protocol.h"
 
+// The driver's side of the protocol in docs/architecture.md.
 namespace rocksbench::driver {
 
-// Runs one benchmark as commands on standard input say. docs/architecture.md has the protocol.
-void ServeFrontEnd(const Settings& settings);
+// --steer: runs the order's benchmarks on the commands that standard input gives.
+void ServeFrontEnd(const Order& order, const std::vector<std::string>& arguments);
 
-// Answers each Invocation on standard input with an Assessment.
+// --check: answers each Invocation on standard input with an Assessment.
 void ServeChecks();
 
 }  // namespace rocksbench::driver

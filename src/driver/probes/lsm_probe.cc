@@ -120,6 +120,24 @@ LsmStats LsmStatsBetween(const Store& store, const LsmCounters& before, const Ls
   return stats;
 }
 
+TreeShape ReadTreeShape(const Store& store) {
+  TreeShape shape{.debt_bytes = store.IntProperty("rocksdb.estimate-pending-compaction-bytes"),
+                  .blob_bytes = store.IntProperty("rocksdb.live-blob-file-size")};
+  for (rocksdb::ColumnFamilyHandle* family : store.families()) {
+    for (const auto& [key, value] : store.MapProperty(family, "rocksdb.cfstats")) {
+      constexpr std::string_view kLevel = "compaction.L";
+      if (key == "compaction.L0.NumFiles") shape.l0_files += std::llround(std::stod(value));
+      if (!key.starts_with(kLevel) || !key.ends_with(".SizeBytes") ||
+          std::isdigit(static_cast<unsigned char>(key[kLevel.size()])) == 0)
+        continue;
+      const size_t level = std::stoul(key.substr(kLevel.size()));
+      shape.level_bytes.resize(std::max(shape.level_bytes.size(), level + 1));
+      shape.level_bytes[level] += std::llround(std::stod(value));
+    }
+  }
+  return shape;
+}
+
 LsmCounters ReadWriteCounters(const Store& store) {
   LsmCounters counters = {{"stall_condition_seconds", store.stalls().Seconds()}};
   for (const auto& [key, value] : store.MapProperty(store.families()[0], "rocksdb.dbstats")) {

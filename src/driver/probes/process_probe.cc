@@ -12,9 +12,8 @@ namespace {
 ProcessStats ProcessTotals() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const auto seconds = [](timeval time) { return time.tv_sec + time.tv_usec / 1e6; };
-  return {.user_seconds = seconds(usage.ru_utime),
-          .system_seconds = seconds(usage.ru_stime),
+  return {.user_seconds = SecondsOf(usage.ru_utime),
+          .system_seconds = SecondsOf(usage.ru_stime),
           .peak_rss_bytes = ProcNumber("/proc/self/status", "VmHWM").value_or(0) * 1024,
           .context_switches = usage.ru_nvcsw + usage.ru_nivcsw,
           .storage_read_bytes = ProcNumber("/proc/self/io", "read_bytes"),

@@ -84,6 +84,16 @@ std::vector<Benchmark> MixedBenchmarks() {
       "readrandommergerandom",
       "Gets and merges into random keys, with mergereadpercent merges. Needs merge_operator.",
       Drive<ReaderMerger>);
+  Benchmark reading_writing = Mixing(
+      "readrandomwriterandom",
+      "Gets and writes random keys, readwritepercent reads in each hundred.", Drive<ReaderWriter>);
+  reading_writing.info.aged_by = "overwrite";
+  reading_writing.only_reads = [](const Settings& settings) {
+    return settings[flag::kReadwritepercent] == 100;
+  };
+  merging.only_reads = [](const Settings& settings) {
+    return settings[flag::kMergereadpercent] == 0;
+  };
   merging.adjust = DrawingMergeKeys;
   merging.validate = RequireMergeOperator;
   return {
@@ -92,10 +102,7 @@ std::vector<Benchmark> MixedBenchmarks() {
              Drive<Rewriter<XorValue>>),
       Mixing("appendrandom", "Gets a random key, and writes its value with another appended.",
              Drive<Rewriter<AppendToValue>>),
-      Mixing("readrandomwriterandom",
-             "Gets and writes random keys, readwritepercent reads in each hundred.",
-             Drive<ReaderWriter>),
-      merging};
+      reading_writing, merging};
 }
 
 }  // namespace rocksbench::driver

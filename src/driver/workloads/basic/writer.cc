@@ -36,6 +36,7 @@ Benchmark WithWriter(Benchmark reading, const char* name, Change change) {
        merges ? DriveBackgroundWriter<Change::kMerge> : DriveBackgroundWriter<Change::kPut>,
        BackgroundQuota, 1}};
   reading.background[0].spread = Spread::kRandom;
+  if (merges) reading.info.aged_by = "mergerandom";
   if (merges) reading.validate = RequireMergeOperator;
   return reading;
 }

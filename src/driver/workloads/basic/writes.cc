@@ -100,6 +100,7 @@ std::vector<Benchmark> WriteBenchmarks() {
        .foreground = writer(Spread::kInTurn, Drive<Writer<kDelete, DeletionOrder>>)},
       {.info = change("deleterandom", "Deletes random keys."),
        .foreground = writer(Spread::kRandom, Drive<Writer<kDelete>>, DeleteQuota),
+       .uses_up_data = true,
        // Only writes of values draw from the keys that range tombstones add.
        .adjust =
            [](const Settings& settings) { return settings.With(flag::kMaxNumRangeTombstones, 0); }},

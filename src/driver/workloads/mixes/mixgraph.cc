@@ -159,6 +159,7 @@ std::vector<Benchmark> MixGraphBenchmarks() {
     KindEnds(settings);
     const HotKeys usable(settings, settings[flag::kNum]);
   };
+  mixgraph.only_reads = [](const Settings& settings) { return settings[flag::kMixPutRatio] == 0; };
   return {mixgraph};
 }
 

@@ -21,6 +21,7 @@ void RequireRewriting(const Settings& settings) {
   }
 }
 
+void RewriteAction(SharedState& shared) { RewriteAll(shared.store); }
 void CompactAction(SharedState& shared) { CompactAll(shared.store); }
 void Compact0Action(SharedState& shared) { CompactLevel(shared.store, false, shared.settings); }
 void Compact1Action(SharedState& shared) { CompactLevel(shared.store, true, shared.settings); }
@@ -80,7 +81,9 @@ std::vector<Benchmark> ActionBenchmarks() {
   Benchmark compact_all = MeasuredAction<CompactDownAction>(
       "compactall", "Compacts every level into the last, which it does not rewrite by itself.",
       true);
-  compact.validate = RequireRewriting;
+  Benchmark rewrite = Housekeeping<RewriteAction>(
+      "rewrite", "Writes every table and blob file anew, in the format that the flags give.");
+  compact.validate = rewrite.validate = RequireRewriting;
   Benchmark sample = Housekeeping<SampleAction>(
       "samplekeys",
       "Writes up to num of the database's own keys, and some values, to the file key_sample.");
@@ -91,6 +94,7 @@ std::vector<Benchmark> ActionBenchmarks() {
   return {
       compact,
       compact_all,
+      rewrite,
       MeasuredAction<VerifyBlocksAction>("verifychecksum", "Verifies the checksum of every block."),
       MeasuredAction<VerifyFilesAction>(
           "verifyfilechecksums", "Verifies the checksum of every file. Needs file_checksum."),

@@ -1,7 +1,7 @@
-#include "run/failure.h"
+#include "os/failure.h"
 
 #include "base/json.h"
-#include "os/process.h"
+#include "os/signals.h"
 
 namespace rocksbench {
 

@@ -1,4 +1,4 @@
-#include "run/progress.h"
+#include "progress.h"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
@@ -6,6 +6,8 @@
 
 #include <cmath>
 #include <csignal>
+
+#include "base/units.h"
 
 namespace rocksbench {
 namespace {
@@ -39,27 +41,47 @@ Progress::~Progress() {
   if (terminal_) std::fputs(kClearLine, stderr);
 }
 
+std::string Progress::Line() const {
+  return fmt::format("[{}] {}{}{}", TimeLeftText(seconds_left_ - since_shown_.Seconds()), activity_,
+                     detail_.empty() ? "" : ": ", detail_);
+}
+
 void Progress::Draw() const {
   if (activity_.empty()) return;
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-  const std::string line =
-      fmt::format("[{}] {}", TimeLeftText(seconds_left_ - since_shown_.Seconds()), activity_);
-  std::fputs(
-      fmt::format("{}{:.{}}", kClearLine, line, window.ws_col > 1 ? window.ws_col - 1 : 79).c_str(),
-      stderr);
+  const int width = window.ws_col > 1 ? window.ws_col - 1 : 79;
+  std::fputs(fmt::format("{}{:.{}}", kClearLine, Line(), width).c_str(), stderr);
 }
 
-void Progress::Show(const std::string& activity, double seconds_left) {
-  const std::lock_guard lock(mutex_);
-  activity_ = activity;
-  seconds_left_ = seconds_left;
-  since_shown_ = {};
-  if (terminal_) {
-    Draw();
-  } else {
-    std::fputs(fmt::format("[{}] {}\n", TimeLeftText(seconds_left), activity).c_str(), stderr);
+void Progress::Update(const std::string& detail, const Outlook& outlook, bool print) {
+  if (outlook.overrun_seconds && !std::exchange(warned_of_overrun_, true)) {
+    Say(fmt::format(
+        "The budget cannot hold: one trial of each step will take the run to {} or more. To end "
+        "sooner, name fewer steps with --steps. Ctrl-C keeps what is finished.",
+        FormatSeconds(*outlook.overrun_seconds)));
   }
+  const std::lock_guard lock(mutex_);
+  detail_ = detail;
+  seconds_left_ = outlook.seconds_left;
+  since_shown_ = {};
+  if (terminal_) return Draw();
+  if (!print) return;
+  since_printed_ = {};
+  std::fputs((Line() + '\n').c_str(), stderr);
+}
+
+void Progress::Working(const std::string& activity, const Outlook& outlook) {
+  {
+    const std::lock_guard lock(mutex_);
+    activity_ = activity;
+  }
+  Update("", outlook, true);
+}
+
+void Progress::Advanced(const std::string& detail, const Outlook& outlook) {
+  constexpr double kSecondsBetweenLines = 10;
+  Update(detail, outlook, !detail.empty() && since_printed_.Seconds() >= kSecondsBetweenLines);
 }
 
 void Progress::Say(const std::string& message) {

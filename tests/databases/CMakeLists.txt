@@ -1,0 +1,1 @@
+rocksbench_tests(databases rocksbench_databases)
