@@ -186,6 +186,8 @@ struct Order {
   Real seconds_allowed;  // For kAge and kSteady, which then end without their evidence.
   int64_t span_bytes = 0;
   int64_t turnover_ops = 0;  // The least that kAge runs for.
+  bool catches_up =
+      false;            // kAge waits for compactions after each memtable, as a slow writer would.
   std::string aged_by;  // The benchmark that aged the tree, whose writes keep it so for a reader.
   bool continues = false;  // The tree was left by a process that wrote as this one will.
   double phase = 0;        // From 0 to 1: where in their spacing sampled windows lie.
@@ -193,7 +195,8 @@ struct Order {
   // longer.
   Real profile_stretch;
   ROCKSBENCH_FIELDS(benchmark, folder, own_data, seed, point_seconds, method, seconds_allowed,
-                    span_bytes, turnover_ops, aged_by, continues, phase, profile_stretch)
+                    span_bytes, turnover_ops, catches_up, aged_by, continues, phase,
+                    profile_stretch)
 };
 
 inline constexpr std::string_view kSteerOption = "--steer=";

@@ -11,7 +11,10 @@ Launched Launcher::Launch(const Work& work, const Arm& arm, Order order,
   order.method = work.method;
   // Enough points for a chart, and never so few that a run which is cut short loses much.
   order.point_seconds = std::clamp(work.assessment.seconds / 200, 0.1, 10.0);
-  if (work.method == Method::kAge) order.turnover_ops = work.assessment.steady->turnover_ops;
+  if (work.method == Method::kAge) {
+    order.turnover_ops = work.assessment.steady->turnover_ops;
+    order.catches_up = work.assessment.steady->writing != Writing::kFullSpeed;
+  }
   if (work.start && work.start->aged()) order.aged_by = work.start->maker.invocation.benchmark;
 
   Launched launched;

@@ -124,7 +124,7 @@ TEST(Plan, WritersAndReadersWithoutAFillGetAgedTrees) {
   EXPECT_EQ(aged("readrandom,deleterandom,readrandom"), "ynn");
   EXPECT_EQ(aged("fillseq,readrandom,readwhilewriting,overwrite,readrandom"), "nnyyy");
   const Plan quick = Requested({});
-  EXPECT_EQ(quick.recipes.size(), 2);  // The fill, and one ageing.
+  EXPECT_EQ(quick.recipes.size(), 3);  // The fill, and an ageing with debt and one without.
   EXPECT_FALSE(FlagsOf(quick, 6).contains("writes"));
   EXPECT_TRUE(FlagsOf(Settled({}), 6).contains("writes"));
 }

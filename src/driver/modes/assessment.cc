@@ -143,8 +143,9 @@ SteadyRoute RouteFor(const Benchmark& benchmark, const Invocation& invocation,
   return {
       .writing = writing,
       .ageing = ageing,
-      .ageing_key = writing == Writing::kFullSpeed ? KeyOf(ager, unpaced, shapes_debt)
-                                                   : KeyOf(ager, unpaced, shapes_tree),
+      .ageing_key = writing == Writing::kFullSpeed
+                        ? "with debt " + KeyOf(ager, unpaced, shapes_debt)
+                        : KeyOf(ager, unpaced, shapes_tree),
       .trials_key =
           fmt::format("{} {}", writing,
                       writing == Writing::kNone

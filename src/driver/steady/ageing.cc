@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "driver/db/maintenance.h"
 #include "driver/steady/cycle.h"
 #include "driver/steady/methods.h"
 #include "driver/steady/trend.h"
@@ -9,12 +10,19 @@ namespace {
 
 constexpr int64_t kFewestCycles = 3;
 // A tree that has not stopped changing after this much is taken never to.
-constexpr double kMostTurnovers = 10;
+constexpr double kMostTurnovers = 20;
 constexpr int64_t kCyclesBeforeGivingUp = 24;
 
 TreeSample SampleOf(const Store& store, int64_t cycles) {
   return {ReadTreeShape(store), cycles, ReadWriteCounters(store)["db.user_bytes_written"],
           static_cast<double>(store.jobs().output_bytes)};
+}
+
+void LetCompactionsCatchUp(Execution& execution) {
+  execution.Stop();
+  WaitForCompactions(execution.store(), execution.settings());
+  execution.Prepare(Length::kUntilStopped);
+  execution.Go();
 }
 
 }  // namespace
@@ -50,6 +58,7 @@ SteadyOutcome Age(Execution& execution, const Order& order, Turns& turns) {
     sealed = watch.sealed();
     const int64_t before = cycles();
     samples.push_back(SampleOf(store, watch.Cycles()));
+    if (order.catches_up) LetCompactionsCatchUp(execution);
     if (cycles() == before || cycles() < kFewestCycles) continue;
     const TreeSample& last = samples.back();
     const double stored_share = std::min(1.0, last.written_bytes / last.ingested_bytes);

@@ -41,11 +41,12 @@ class CyclesTrial {
   // nothing more; any other needs a cycle to get going again.
   bool LeadIn(Nanos deadline) {
     const Cycle& cycle = watch_.cycle();
-    // Ageing at full speed leaves more debt than a paced writer keeps.
+    // A paced writer that compactions cannot keep up with has yet to build up its debt.
     const int64_t cycles_needed = order_.continues || cycle.universal ? 1 : 4;
+    const bool at_cycle_start = order_.continues || !order_.aged_by.empty();
     while (const std::optional<bool> cycle_ended = NextMemtable(deadline)) {
       from_idle_ = cycle.leveled && skipper_->was_idle();
-      if (from_idle_ || (cycle.universal && order_.continues) ||
+      if (from_idle_ || (cycle.universal && at_cycle_start) ||
           (*cycle_ended && cycles_ >= cycles_needed))
         return true;
     }

@@ -8,9 +8,9 @@
 namespace rocksbench::driver {
 namespace {
 
-using Thirds = std::array<double, 3>;
+using Stretches = std::array<double, 3>;
 
-bool Moves(const Thirds& means, double tolerance) {
+bool Moves(const Stretches& means, double tolerance) {
   const double first = means[1] - means[0], second = means[2] - means[1];
   return first * second >= 0 && std::abs(second) > tolerance;
 }
@@ -23,24 +23,27 @@ double TreeBytes(const TreeShape& shape) {
 
 std::vector<std::string> Trending(std::span<const TreeSample> samples, double cycle_bytes) {
   const int64_t cycles = samples.back().cycles;
-  std::array<size_t, 4> ends{};  // Past each third's last sample, which is the first of a cycle.
-  for (int third = 1; third <= 3; ++third) {
-    const int64_t cycle = cycles - (3 - third) * (cycles / 3);
-    ends[third] =
+  // The start is left out, or a change that has ended would be seen for as long again.
+  const int64_t cycles_each = std::max<int64_t>(1, cycles / 5);
+  std::array<size_t, 4> ends{};  // Past each stretch's last sample, which is the first of a cycle.
+  for (int stretch = 0; stretch <= 3; ++stretch) {
+    const int64_t cycle = cycles - (3 - stretch) * cycles_each;
+    if (cycle == 0) continue;
+    ends[stretch] =
         std::ranges::lower_bound(samples, cycle, {}, &TreeSample::cycles) - samples.begin() + 1;
   }
   const auto means = [&](auto figure) {
-    Thirds result{};
-    for (size_t third = 0; third < result.size(); ++third) {
-      for (size_t i = ends[third]; i < ends[third + 1]; ++i)
-        result[third] +=
-            figure(samples[i].shape) / static_cast<double>(ends[third + 1] - ends[third]);
+    Stretches result{};
+    for (size_t stretch = 0; stretch < result.size(); ++stretch) {
+      for (size_t i = ends[stretch]; i < ends[stretch + 1]; ++i)
+        result[stretch] +=
+            figure(samples[i].shape) / static_cast<double>(ends[stretch + 1] - ends[stretch]);
     }
     return result;
   };
 
   std::vector<std::string> trending;
-  const Thirds size = means(TreeBytes);
+  const Stretches size = means(TreeBytes);
   const double size_tolerance = std::max(0.05 * size[2], 0.25 * cycle_bytes);
   bool sizes_move = Moves(size, size_tolerance);
   for (size_t level = 1; level < samples.back().shape.level_bytes.size(); ++level) {
@@ -51,17 +54,17 @@ std::vector<std::string> Trending(std::span<const TreeSample> samples, double cy
   }
   if (sizes_move) trending.emplace_back("level sizes");
 
-  const Thirds debt = means([](const TreeShape& shape) { return shape.debt_bytes; });
-  const Thirds l0_files = means([](const TreeShape& shape) { return shape.l0_files; });
-  if (Moves(debt, std::max(0.2 * debt[2], cycle_bytes)) ||
-      Moves(l0_files, std::max(0.2 * l0_files[2], 1.0)))
+  const Stretches debt = means([](const TreeShape& shape) { return shape.debt_bytes; });
+  const Stretches l0_files = means([](const TreeShape& shape) { return shape.l0_files; });
+  if (Moves(debt, std::max(0.1 * debt[2], cycle_bytes)) ||
+      Moves(l0_files, std::max(0.1 * l0_files[2], 1.0)))
     trending.emplace_back("debt");
 
-  Thirds w_amp{};
-  for (size_t third = 0; third < w_amp.size(); ++third) {
-    const TreeSample from = third > 0 ? samples[ends[third] - 1] : TreeSample();
-    const TreeSample& to = samples[ends[third + 1] - 1];
-    w_amp[third] =
+  Stretches w_amp{};
+  for (size_t stretch = 0; stretch < w_amp.size(); ++stretch) {
+    const TreeSample from = ends[stretch] > 0 ? samples[ends[stretch] - 1] : TreeSample();
+    const TreeSample& to = samples[ends[stretch + 1] - 1];
+    w_amp[stretch] =
         (to.written_bytes - from.written_bytes) / (to.ingested_bytes - from.ingested_bytes);
   }
   if (Moves(w_amp, 0.07 * w_amp[2])) trending.emplace_back("write amplification");

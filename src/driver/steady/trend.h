@@ -16,9 +16,10 @@ struct TreeSample {
   double written_bytes = 0;  // By flushes and compactions.
 };
 
-// Which of "level sizes", "debt" and "write amplification" still move. The samples are cut into
-// thirds at the ends of cycles; a figure moves when it went the same way twice, and the second time
-// by more than cycles differ by. They must hold three cycles. `cycle_bytes` is what one puts in L0.
+// Which of "level sizes", "debt" and "write amplification" still move, over the last three fifths
+// of the cycles. A figure moves when it went the same way from each fifth to the next, and the
+// second time by more than cycles differ by. The samples must hold three cycles. `cycle_bytes` is
+// what one puts in L0.
 std::vector<std::string> Trending(std::span<const TreeSample> samples, double cycle_bytes);
 
 }  // namespace rocksbench::driver
