@@ -79,7 +79,8 @@ TEST_F(Cache, MakesASharedDatabaseOnceAndLetsNoTrialChangeIt) {
 
 TEST_F(Cache, RenewsForEachTrialOfACaseWhatIsLuckAndNotShared) {
   const RecipePtr fill = RecipeOf("fill");
-  const Case one = CaseFrom({RecipeOf("a", fill, true), RecipeOf("b", fill, true)}), other = one;
+  const std::vector<RecipePtr> starts = {RecipeOf("a", fill, true), RecipeOf("b", fill, true)};
+  const Case one = CaseFrom(starts), other = CaseFrom(starts);
   EXPECT_THAT(Trial(cache_, one), ElementsAre("fill1 a2 ", "fill1 b3 "));
   EXPECT_THAT(Trial(cache_, other), ElementsAre("fill1 a2 ", "fill1 b3 "));
   EXPECT_THAT(Trial(cache_, one), ElementsAre("fill1 a4 ", "fill1 b5 "));

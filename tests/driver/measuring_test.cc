@@ -59,7 +59,7 @@ TEST(ReadSampler, CountsUnderOneCallInAHundredAndStillEstimatesTheWhole) {
     }
     const ReadStats reads = sampler.End(kOps, 0);
     EXPECT_LT(counted, kOps * 0.011);
-    EXPECT_NEAR(reads.cache_misses, kOps / 10, kOps / 1000);
+    EXPECT_NEAR(reads.cache_misses, 0.1 * kOps, 0.001 * kOps);
     EXPECT_NEAR(reads.cache_hits + reads.cache_misses, kOps, 1);
   }
 }

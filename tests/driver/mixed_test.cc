@@ -57,10 +57,10 @@ TEST_F(Mixed, FamiliesGetTheirWeightsWithNumberedKeysAndWithOwnKeys) {
   const std::string flags = " --num=3001 --num_column_families=3";
   for (const std::string keys : {"", " --use_existing_keys"}) {
     Drive("--benchmarks=fillseq,flush" + flags);
-    const DriverRun run = Drive(
+    const DriverRun run = Drive(fmt::format(
         "--benchmarks=mixed,flush,sstables --use_existing_db --mix=insert=1 --reads=10000 "
-        "--column_family_weights=0:1:3 --compression_type=none" +
-        flags + keys);
+        "--column_family_weights=0:1:3 --compression_type=none{}{}",
+        flags, keys));
     // A family lists its new file first, whose size tells its share of the inserts.
     std::vector<double> sizes;
     const std::regex file(R"(\n \d+:(\d+)\[)");

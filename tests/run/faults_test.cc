@@ -121,7 +121,7 @@ TEST_F(Faults, CtrlZStopsTheDriversAndVoidsTheTrialThatWasUnderWay) {
   EXPECT_EQ(run->Wait(), 0);
   EXPECT_THAT(run->Errors(), HasSubstr("starts again"));
   EXPECT_NE(Stored().measurements.at(0).attempt,
-            ParseJsonLines(ReadFile(Out() + "/timeline.jsonl"))[0]["attempt"]);
+            ParseJsonLines(ReadFile(Out() + "/timeline.jsonl"))[0].value("attempt", ""));
 }
 
 TEST_F(Faults, AClosedPipeOrAFullOutputStillLeavesTheReportAndNoDatabase) {

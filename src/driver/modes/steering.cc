@@ -70,7 +70,7 @@ Settings SettingsOf(const Order& order, const std::vector<std::string>& argument
   // A seed of the user's moves every trial's keys; it does not make the trials alike.
   flags[flag::kSeed] =
       std::to_string(StableHash(fmt::format("{} {}", order.seed, flags[flag::kSeed])) >> 2 | 1);
-  const Settings settings(flags);
+  Settings settings(flags);
   if (!order.profile_stretch) return settings;
   // Settling comes after perf has stopped, but would count in the CPU time that scales samples.
   return settings.With(flag::kSettleAfter, false)

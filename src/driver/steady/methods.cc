@@ -16,12 +16,12 @@ const Benchmark& AgerOf(const Benchmark& step, const Settings& settings) {
 }
 
 Settings AgeingSettings(const Benchmark& step, const Benchmark& ager, const Settings& settings) {
-  const Settings unpaced = settings.With({{flag::kRate, "0"},
-                                          {flag::kBenchmarkWriteRateLimit, "0"},
-                                          {flag::kSineWriteRate, "0"},
-                                          {flag::kSineMixRate, "0"},
-                                          {flag::kFinishAfterWrites, "0"},
-                                          {flag::kExtraWork, "0"}});
+  Settings unpaced = settings.With({{flag::kRate, "0"},
+                                    {flag::kBenchmarkWriteRateLimit, "0"},
+                                    {flag::kSineWriteRate, "0"},
+                                    {flag::kSineMixRate, "0"},
+                                    {flag::kFinishAfterWrites, "0"},
+                                    {flag::kExtraWork, "0"}});
   if (&step == &ager) return unpaced;
   return unpaced.With(flag::kThreads, 1).With(flag::kBatchSize, 1);
 }

@@ -62,7 +62,8 @@ WeightedChoice::WeightedChoice(const std::vector<double>& weights) {
   const double total = TotalWeight(weights);
   double sum = 0;
   for (const double weight : weights) {
-    if ((sum += weight) >= total) break;
+    sum += weight;
+    if (sum >= total) break;
     ends_.push_back(static_cast<uint64_t>(sum / total * 0x1p63));
   }
 }
