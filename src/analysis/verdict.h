@@ -16,6 +16,7 @@ struct Metric {
   bool higher_is_better = false;
   bool needs_writes = false;  // It does not apply to a step that only reads.
 
+  Real Read(const Result& result) const { return InfoOf(figure).read(result); }
   bool IsThroughput() const { return figure == Figure::kOpsPerSec; }
 };
 

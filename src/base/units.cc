@@ -76,10 +76,17 @@ int64_t ParseAmount(std::string_view text) {
 }
 
 double ParseSeconds(std::string_view text) {
-  return static_cast<double>(ParseWithUnit(
-      text,
-      {{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}},
-      "a time, such as 90, 250ms or 5m"));
+  return static_cast<double>(ParseWithUnit(text,
+                                           {{"ns", 1e-9},
+                                            {"µs", 1e-6},
+                                            {"us", 1e-6},
+                                            {"ms", 1e-3},
+                                            {"s", 1},
+                                            {"m", 60},
+                                            {"min", 60},
+                                            {"h", 3600},
+                                            {"d", 86400}},
+                                           "a time, such as 90, 250ms or 5m"));
 }
 
 double ParseFraction(std::string_view text) {

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "commands.h"
-#include "run_study.h"
+#include "experiment.h"
 
 namespace rocksbench {
 namespace {

@@ -12,6 +12,9 @@ namespace rocksbench {
 void AddRunCommand(CLI::App& app, const std::vector<std::string>& pasted);
 void AddStudiesCommand(CLI::App& app);
 void AddCalibrateCommand(CLI::App& app);
+void AddBisectCommand(CLI::App& app, const std::vector<std::string>& pasted);
+void AddCapacityCommand(CLI::App& app);
+void AddTuneCommand(CLI::App& app);
 void AddReleasesCommand(CLI::App& app);
 void AddReportCommand(CLI::App& app);
 void AddHistoryCommand(CLI::App& app);

@@ -80,10 +80,10 @@ std::vector<std::string> Arguments(int argc, char** argv) {
   return words;
 }
 
-// Takes a db_bench command off the end of `run`'s words.
+// Takes a db_bench command off the end of the words of `run` or `bisect`.
 std::vector<std::string> TakePasted(std::vector<std::string>& words) {
   const auto mark = std::ranges::find(words, "--");
-  if (mark == words.end() || words.front() != "run") return {};
+  if (mark == words.end() || (words.front() != "run" && words.front() != "bisect")) return {};
   std::vector<std::string> pasted(mark + 1, words.end());
   if (pasted.empty()) throw InputError("a db_bench command must follow --");
   words.erase(mark, words.end());
@@ -101,7 +101,11 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", "rocksbench " ROCKSBENCH_VERSION);
     app.require_subcommand(1);
     std::vector<std::string> words = Arguments(argc, argv);
-    AddRunCommand(app, TakePasted(words));
+    const std::vector<std::string> pasted = TakePasted(words);
+    AddRunCommand(app, pasted);
+    AddBisectCommand(app, pasted);
+    AddCapacityCommand(app);
+    AddTuneCommand(app);
     AddStudiesCommand(app);
     AddCalibrateCommand(app);
     AddReleasesCommand(app);

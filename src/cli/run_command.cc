@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "run_study.h"
+#include "experiment.h"
 
 namespace rocksbench {
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "records/conclusion.h"
 #include "records/profile.h"
 #include "records/run.h"
 
@@ -17,6 +18,7 @@ struct RunData {
   std::vector<Warning> warnings;        // About the run as a whole, or about reading it back.
   int64_t shards_read = 1;              // Of the manifest's.
   std::vector<TimelineEntry> timeline;  // In the order of time.
+  std::optional<Conclusion> conclusion;
 };
 
 }  // namespace rocksbench

@@ -114,20 +114,23 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
 
 Document Compose(const Findings& findings, bool with_charts) {
   const Analysis& analysis = findings.analysis;
-  Document document{.title = TitleOf(analysis.plan),
-                    .caveat = AssertionsCaveat(analysis),
-                    .setting = {WhatWasRun(analysis), Circumstances(findings)},
-                    .answer = findings.answer,
-                    .warnings = analysis.warnings,
-                    .notes = analysis.notes,
-                    .command = CommandToRepeat(analysis.plan),
-                    .command_needs = NeededToRepeat(analysis.plan)};
+  Document document{
+      .title = findings.lead.title.empty() ? TitleOf(analysis.plan) : findings.lead.title,
+      .caveat = AssertionsCaveat(analysis),
+      .setting = {WhatWasRun(analysis), Circumstances(findings)},
+      .answer = findings.answer,
+      .warnings = analysis.warnings,
+      .notes = analysis.notes,
+      .command = CommandToRepeat(analysis.plan),
+      .command_needs = NeededToRepeat(analysis.plan)};
   if (std::vector<std::string> words = analysis.plan.db_bench_command; !words.empty()) {
     if (words.front().starts_with('-')) words.insert(words.begin(), "db_bench");
     document.db_bench_command = ShellCommand(std::move(words));
   }
   std::erase(document.setting, "");
-  if (!analysis.comparisons.empty()) document.sections = RunSections(analysis, with_charts);
+  document.sections = findings.lead.sections;
+  if (findings.lead.with_comparisons && !analysis.comparisons.empty())
+    std::ranges::move(RunSections(analysis, with_charts), std::back_inserter(document.sections));
   for (const LogSummary& log : findings.logs) {
     Section section = with_charts ? LogCharts(log) : Section();
     const bool several = findings.logs.size() > 1 || findings.ComparesArms();

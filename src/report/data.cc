@@ -168,6 +168,8 @@ std::string AsJson(const Findings& findings) {
       AppendField(cells.emplace_back(CellAsJson(comparison, cell)), "levels", MeanLevels(cell));
     }
   }
+  if (findings.conclusion != nullptr)
+    std::visit([&](const auto& found) { AddToReport(found, json); }, *findings.conclusion);
   return Dump(json, 2) + "\n";
 }
 

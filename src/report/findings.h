@@ -3,7 +3,7 @@
 #include "analysis/analysis.h"
 #include "base/table.h"
 #include "logs/log_summary.h"
-#include "report/document.h"
+#include "report/lead.h"
 
 namespace rocksbench {
 
@@ -12,6 +12,8 @@ struct Findings {
   Analysis analysis;
   std::vector<LogSummary> logs;
   std::vector<std::string> answer;
+  const Conclusion* conclusion = nullptr;
+  Lead lead;
 
   // Then the stats inside db_bench's output are background.
   bool ComparesArms() const { return analysis.plan.arms.size() > 1; }

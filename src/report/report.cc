@@ -12,8 +12,15 @@ Findings Gather(const RunData& run, std::span<const ParsedDocument> files) {
   for (const ParsedDocument& file : files) {
     if (auto log = SummariseLog(file)) findings.logs.push_back(std::move(*log));
   }
-  if (!findings.analysis.comparisons.empty() || findings.logs.empty()) {
-    findings.answer = AnswerFor(findings.analysis);
+  if (run.conclusion) {
+    findings.conclusion = &*run.conclusion;
+    findings.lead = std::visit([&](const auto& found) { return LeadOf(found, findings.analysis); },
+                               *run.conclusion);
+    findings.answer = findings.lead.answer;
+  }
+  if (findings.lead.with_comparisons &&
+      (!findings.analysis.comparisons.empty() || findings.logs.empty())) {
+    std::ranges::move(AnswerFor(findings.analysis), std::back_inserter(findings.answer));
   }
   if (findings.ComparesArms()) return findings;
   for (const LogSummary& log : findings.logs) {

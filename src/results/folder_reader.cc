@@ -55,6 +55,22 @@ bool AppendIfOfType(std::string_view type, simdjson::dom::element json, std::vec
   return true;
 }
 
+template <class... Kinds>
+void ReadConclusion(const std::filesystem::path& folder, RunData& run,
+                    std::type_identity<std::variant<Kinds...>>) {
+  const auto read = [&]<class Kind>(Kind found, std::string_view type,
+                                    simdjson::dom::element json) {
+    if (type != Kind::kType) return false;
+    ReadJsonInto(json, found);
+    run.conclusion = std::move(found);
+    return true;
+  };
+  ReadRecordLines(folder / kConclusionFile, run.warnings,
+                  [&](std::string_view type, simdjson::dom::element json) {
+                    return (read(Kinds(), type, json) || ...);
+                  });
+}
+
 }  // namespace
 
 bool IsResultFolder(const std::filesystem::path& path) {
@@ -79,6 +95,7 @@ RunData ReadResultFolder(const std::filesystem::path& folder) {
   KeepBestAttempts(run.manifest, run.measurements);
   KeepLastOfEach(run.details);
   run.profiles = ReadProfiles(folder);
+  ReadConclusion(folder, run, std::type_identity<Conclusion>());
   return run;
 }
 

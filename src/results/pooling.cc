@@ -88,9 +88,13 @@ RunData PoolFolders(std::span<const std::filesystem::path> folders) {
   for (const std::filesystem::path& folder : folders) {
     runs.push_back({folder.string(), ReadResultFolder(folder)});
     RequirePoolable(runs.front(), runs.back());
+    if (runs.back().run.conclusion && folders.size() > 1) {
+      throw InputError("{} holds a search, which chose its own trials. Report it alone.",
+                       folder.string());
+    }
   }
   if (runs.empty()) return {};
-  RunData pool{.manifest = runs.front().run.manifest};
+  RunData pool{.manifest = runs.front().run.manifest, .conclusion = runs.front().run.conclusion};
   // The fuller of two copies comes first, so that its trials stay whole.
   std::ranges::stable_sort(runs, {}, [](const NamedRun& named) {
     return std::pair(named.run.manifest.shard, -std::ssize(named.run.measurements));

@@ -62,6 +62,13 @@ void DropTornLine(const std::filesystem::path& path) {
   }
 }
 
+template <class T>
+bool AddByName(std::vector<T>& items, const T& item) {
+  if (std::ranges::count(items, item.name, &T::name) > 0) return false;
+  items.push_back(item);
+  return true;
+}
+
 void AppendLine(const std::filesystem::path& path, const Json& record) {
   Descriptor(path, O_WRONLY | O_CREAT | O_APPEND).WriteDurably(Dump(record) + '\n');
 }
@@ -98,6 +105,8 @@ ResultFolder::ResultFolder(std::filesystem::path path, const Manifest& manifest,
         path_.string(), ShellCommand(earlier_.manifest.command));
   }
   manifest_.started = earlier_.manifest.started;
+  for (const Arm& arm : earlier_.manifest.arms) AddByName(manifest_.arms, arm);
+  for (const Condition& each : earlier_.manifest.conditions) AddByName(manifest_.conditions, each);
 }
 
 ResultFolder::~ResultFolder() {
@@ -106,16 +115,27 @@ ResultFolder::~ResultFolder() {
 }
 
 void ResultFolder::Begin() {
-  ReplaceFile(path_ / kManifestFile, Dump(manifest_, 2) + '\n');
+  WriteManifest();
   for (const std::string_view name : {kResultsFile, kDetailsFile, kTimelineFile})
     DropTornLine(path_ / name);
   timeline_.emplace(path_ / kTimelineFile, O_WRONLY | O_CREAT | O_APPEND);
 }
 
 void ResultFolder::Admit(const Arm& arm) {
-  if (std::ranges::count(manifest_.arms, arm.name, &Arm::name) > 0) return;
-  manifest_.arms.push_back(arm);
+  if (AddByName(manifest_.arms, arm)) WriteManifest();
+}
+
+void ResultFolder::Admit(const Condition& condition) {
+  if (AddByName(manifest_.conditions, condition)) WriteManifest();
+}
+
+void ResultFolder::WriteManifest() const {
   ReplaceFile(path_ / kManifestFile, Dump(manifest_, 2) + '\n');
+}
+
+void ResultFolder::Store(const Conclusion& conclusion) const {
+  ReplaceFile(path_ / kConclusionFile,
+              std::visit([](const auto& found) { return Dump(found); }, conclusion) + '\n');
 }
 
 void ResultFolder::Append(const TimelineEntry& entry) const {

@@ -17,8 +17,12 @@ class ResultFolder {
   const std::filesystem::path& path() const { return path_; }
   const RunData& earlier() const { return earlier_; }  // What the resumed run left.
 
-  // Adds an arm to the stored plan, unless it is there.
+  // Each adds to the stored plan, unless that has one of the same name.
   void Admit(const Arm& arm);
+  void Admit(const Condition& condition);
+
+  // Replaces the last. Throws RunError.
+  void Store(const Conclusion& conclusion) const;
 
   // Outlasts this process at once, and a power cut once the next measurement is stored.
   void Append(const TimelineEntry& entry) const;
@@ -28,6 +32,8 @@ class ResultFolder {
   void Append(const CellDetail& detail) const;
 
  private:
+  void WriteManifest() const;
+
   std::filesystem::path path_;
   bool made_here_;
   Descriptor lock_;

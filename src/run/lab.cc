@@ -32,11 +32,9 @@ std::string Making(const Recipe& recipe) {
 class Lab::Recorder {
  public:
   explicit Recorder(LabObserver& observer, const Policy* policy = nullptr,
-                    ResultFolder* store = nullptr)
-      : observer_(observer), policy_(policy), store_(store) {
+                    ResultFolder* store = nullptr, double spent = 0)
+      : observer_(observer), policy_(policy), store_(store), spent_(spent + SuspendedSeconds()) {
     if (store == nullptr) return;
-    for (const Measurement& earlier : store->earlier().measurements) spent_ += earlier.wall_seconds;
-    for (const Overhead& earlier : store->earlier().overheads) spent_ += earlier.wall_seconds;
     for (const CellDetail& detail : store->earlier().details)
       detailed_.emplace(detail.step, detail.condition, detail.arm);
   }
@@ -79,7 +77,7 @@ class Lab::Recorder {
   LabObserver& observer_;
   const Policy* policy_;
   ResultFolder* store_;
-  double spent_ = SuspendedSeconds();
+  double spent_;
   Stopwatch watch_, since_shown_;
   std::set<std::tuple<std::string, std::string, std::string>> detailed_;
 };
@@ -110,9 +108,10 @@ int64_t Lab::Run(const Plan& plan, Policy& policy, ResultFolder& store) {
   if (!store.earlier().measurements.empty()) {
     for (const Case& subject : plan.cases) databases_.AssumeServed(subject);
   }
-  Recorder recorder(observer_, &policy, &store);
+  Recorder recorder(observer_, &policy, &store, Spent(store));
   while (const std::optional<TrialRequest> request = policy.Next(recorder.Spent())) {
     for (const size_t task : request->tasks) store.Admit(request->subject->tasks[task].arm);
+    store.Admit(Condition{request->subject->condition});
     try {
       Attempt(*request, recorder, nullptr);
       policy.Add(*request, recorder.measurements);
@@ -120,7 +119,16 @@ int64_t Lab::Run(const Plan& plan, Policy& policy, ResultFolder& store) {
       observer_.Say("The run was suspended, so the trial that was under way starts again.");
     }
   }
+  spent_ = recorder.Spent();
   return recorder.failures;
+}
+
+double Lab::Spent(const ResultFolder& store) const {
+  if (spent_) return *spent_;
+  double seconds = 0;
+  for (const Measurement& earlier : store.earlier().measurements) seconds += earlier.wall_seconds;
+  for (const Overhead& earlier : store.earlier().overheads) seconds += earlier.wall_seconds;
+  return seconds;
 }
 
 std::vector<Measurement> Lab::Watch(const TrialRequest& request, TrialWatcher& watcher) {

@@ -32,6 +32,8 @@ class Lab {
 
   // Runs what the policy asks for, and stores each measurement as it ends. Returns how many failed.
   int64_t Run(const Plan& plan, Policy& policy, ResultFolder& store);
+  // The time that policies are told: that of every Run() so far, and of the run that was resumed.
+  double Spent(const ResultFolder& store) const;
   // One trial under a profiler, which is stored nowhere.
   std::vector<Measurement> Watch(const TrialRequest& request, TrialWatcher& watcher);
 
@@ -48,6 +50,7 @@ class Lab {
   DatabaseCache databases_;
   Launcher launcher_;
   std::optional<std::vector<Descriptor>> cpus_;
+  Real spent_;
   std::mt19937_64 random_{std::random_device()()};
   uint64_t salt_ = random_();
 };

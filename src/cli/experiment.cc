@@ -1,11 +1,10 @@
-#include "run_study.h"
+#include "experiment.h"
 
 #include "analysis/gate.h"
 #include "base/units.h"
 #include "commands.h"
 #include "plan/estimates.h"
 #include "policy/rounds.h"
-#include "profile/profiler.h"
 #include "progress.h"
 #include "results/folder_reader.h"
 #include "run_planning.h"
@@ -40,9 +39,9 @@ Disk DiskFor(const Plan& plan, const std::filesystem::path& db_dir) {
   return {FreeBytes(db_dir), !plan.source || CanLink(plan.source->folder, db_dir)};
 }
 
-// Returns how many measurements and profiles failed.
 int64_t Measure(const Plan& plan, DriverCatalog& catalog, const LabOptions& options,
-                ResultFolder& folder, const std::optional<ProfileOptions>& profiles) {
+                ResultFolder& folder, const std::optional<ProfileOptions>& profiles,
+                const Conduct& conduct) {
   CatchInterrupts();
   Progress progress;
   Lab lab(catalog, options, progress);
@@ -52,9 +51,8 @@ int64_t Measure(const Plan& plan, DriverCatalog& catalog, const LabOptions& opti
     throw InputError("{}", shortage);
   folder.Begin();
   try {
-    Rounds policy(plan, folder.earlier().measurements, std::random_device()());
-    const int64_t failures = lab.Run(plan, policy, folder);
-    return failures + (profiles ? RunProfiles(plan, lab, folder, progress, *profiles) : 0);
+    Experiment experiment{lab, folder, progress, profiles};
+    return conduct(experiment);
   } catch (const std::exception&) {
     progress.Say(fmt::format(
         "Stopped. The finished trials and the timeline so far are in {}; repeat the command with "
@@ -66,16 +64,24 @@ int64_t Measure(const Plan& plan, DriverCatalog& catalog, const LabOptions& opti
 
 }  // namespace
 
-void RunStudy(const Study& study, RunOptions options) {
+int64_t Experiment::RunRounds(const Plan& plan) {
+  Rounds policy(plan, folder.earlier().measurements, std::random_device()());
+  return lab.Run(plan, policy, folder);
+}
+
+int64_t Experiment::Profile(const Plan& plan) {
+  return profiles ? RunProfiles(plan, lab, folder, progress, *profiles) : 0;
+}
+
+void RunExperiment(const std::string& name, const Plan& plan, const RunOptions& options,
+                   DriverCatalog& catalog, const Conduct& conduct) {
   const double patience = ParseSeconds(options.hang_timeout);
   if (patience <= 0) throw InputError("--hang-timeout must be above 0");
-  DriverCatalog catalog;
-  const Plan plan = PlanRun(study, options, catalog);
   for (const std::string& note : plan.notes) fmt::print(stderr, "Note: {}\n", note);
   const std::optional<ProfileOptions> profiles = PlanProfiles(options);
-  const std::filesystem::path out =
-      !options.out.empty() ? std::filesystem::path(options.out)
-                           : DefaultResultFolder(study.name, plan.manifest, options.resume);
+  const std::filesystem::path out = !options.out.empty()
+                                        ? std::filesystem::path(options.out)
+                                        : DefaultResultFolder(name, plan.manifest, options.resume);
   const std::filesystem::path db_dir = !options.db_dir.empty() ? options.db_dir
                                        : options.keep_db       ? "."
                                                                : out.string();
@@ -85,7 +91,7 @@ void RunStudy(const Study& study, RunOptions options) {
 
   ResultFolder folder(out, plan.manifest, options.resume);
   const int64_t failures =
-      Measure(plan, catalog, {db_dir, options.keep_db, patience}, folder, profiles);
+      Measure(plan, catalog, {db_dir, options.keep_db, patience}, folder, profiles, conduct);
   const RunData run = ReadResultFolder(out);
   ReplaceFile(out / "report.html", Render(run, "html").output);
   PrintRendered(Render(run, options.format));
@@ -97,6 +103,15 @@ void RunStudy(const Study& study, RunOptions options) {
         failures);
   }
   if (!options.fail_on.empty()) FailOnSlower(run);
+}
+
+void RunStudy(const Study& study, RunOptions options) {
+  DriverCatalog catalog;
+  const Plan plan = PlanRun(study, options, catalog);
+  RunExperiment(study.name, plan, options, catalog, [&](Experiment& experiment) {
+    const int64_t failures = experiment.RunRounds(plan);
+    return failures + experiment.Profile(plan);
+  });
 }
 
 }  // namespace rocksbench

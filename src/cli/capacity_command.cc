@@ -1,0 +1,7 @@
+#include "commands.h"
+
+namespace rocksbench {
+
+void AddCapacityCommand(CLI::App&) {}
+
+}  // namespace rocksbench

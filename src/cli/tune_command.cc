@@ -1,0 +1,7 @@
+#include "commands.h"
+
+namespace rocksbench {
+
+void AddTuneCommand(CLI::App&) {}
+
+}  // namespace rocksbench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <variant>
+
+#include "records/bisection.h"
+#include "records/capacity.h"
+#include "records/explanation.h"
+#include "records/tuning.h"
+
+namespace rocksbench {
+
+// What a search has found so far, beyond the trials themselves.
+using Conclusion = std::variant<Explanation, Bisection, Capacity, Tuning>;
+
+inline constexpr std::string_view kConclusionFile = "conclusion.json";
+
+}  // namespace rocksbench
