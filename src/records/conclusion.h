@@ -10,7 +10,9 @@
 namespace rocksbench {
 
 // What a search has found so far, beyond the trials themselves.
-using Conclusion = std::variant<Explanation, Bisection, Capacity, Tuning>;
+struct Conclusion {
+  std::variant<Explanation, Bisection, Capacity, Tuning> found;
+};
 
 inline constexpr std::string_view kConclusionFile = "conclusion.json";
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "records/conclusion.h"
 #include "records/profile.h"
 #include "records/run.h"
 
 namespace rocksbench {
+
+struct Conclusion;
 
 // All that a run left behind, or several shards of one.
 struct RunData {
@@ -18,7 +20,7 @@ struct RunData {
   std::vector<Warning> warnings;        // About the run as a whole, or about reading it back.
   int64_t shards_read = 1;              // Of the manifest's.
   std::vector<TimelineEntry> timeline;  // In the order of time.
-  std::optional<Conclusion> conclusion;
+  std::shared_ptr<const Conclusion> conclusion;  // Only of a search.
 };
 
 }  // namespace rocksbench

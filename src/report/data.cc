@@ -169,7 +169,7 @@ std::string AsJson(const Findings& findings) {
     }
   }
   if (findings.conclusion != nullptr)
-    std::visit([&](const auto& found) { AddToReport(found, json); }, *findings.conclusion);
+    std::visit([&](const auto& found) { AddToReport(found, json); }, findings.conclusion->found);
   return Dump(json, 2) + "\n";
 }
 

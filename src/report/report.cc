@@ -13,9 +13,9 @@ Findings Gather(const RunData& run, std::span<const ParsedDocument> files) {
     if (auto log = SummariseLog(file)) findings.logs.push_back(std::move(*log));
   }
   if (run.conclusion) {
-    findings.conclusion = &*run.conclusion;
+    findings.conclusion = run.conclusion.get();
     findings.lead = std::visit([&](const auto& found) { return LeadOf(found, findings.analysis); },
-                               *run.conclusion);
+                               run.conclusion->found);
     findings.answer = findings.lead.answer;
   }
   if (findings.lead.with_comparisons &&

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <functional>
 
+#include "records/conclusion.h"
 #include "results/attempts.h"
 #include "results/profile_files.h"
 #include "results/record_reader.h"
@@ -62,7 +63,7 @@ void ReadConclusion(const std::filesystem::path& folder, RunData& run,
                                     simdjson::dom::element json) {
     if (type != Kind::kType) return false;
     ReadJsonInto(json, found);
-    run.conclusion = std::move(found);
+    run.conclusion = std::make_shared<Conclusion>(Conclusion{std::move(found)});
     return true;
   };
   ReadRecordLines(folder / kConclusionFile, run.warnings,
@@ -95,7 +96,7 @@ RunData ReadResultFolder(const std::filesystem::path& folder) {
   KeepBestAttempts(run.manifest, run.measurements);
   KeepLastOfEach(run.details);
   run.profiles = ReadProfiles(folder);
-  ReadConclusion(folder, run, std::type_identity<Conclusion>());
+  ReadConclusion(folder, run, std::type_identity<decltype(Conclusion::found)>());
   return run;
 }
 

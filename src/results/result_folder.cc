@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "records/conclusion.h"
 #include "results/folder_reader.h"
 #include "results/record_reader.h"
 
@@ -135,7 +136,7 @@ void ResultFolder::WriteManifest() const {
 
 void ResultFolder::Store(const Conclusion& conclusion) const {
   ReplaceFile(path_ / kConclusionFile,
-              std::visit([](const auto& found) { return Dump(found); }, conclusion) + '\n');
+              std::visit([](const auto& found) { return Dump(found); }, conclusion.found) + '\n');
 }
 
 void ResultFolder::Append(const TimelineEntry& entry) const {
