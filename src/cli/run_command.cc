@@ -15,7 +15,7 @@ void AddRunCommand(CLI::App& app, const std::vector<std::string>& pasted) {
                   "One arm for each of these db_bench programs, which run the command after --")
       ->type_name("PATH,PATH")
       ->group("What to compare")
-      ->excludes("--release", "--profile");
+      ->excludes("--release", "--profile", "--defaults");
   command.footer(
       "After --, a db_bench command is run as it is.\n\nExamples:\n"
       "  rocksbench run --steps readrandom --vary bloom_bits=0,10\n"

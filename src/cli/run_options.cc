@@ -4,6 +4,7 @@
 
 #include "analysis/compare.h"
 #include "commands.h"
+#include "records/defaults.h"
 #include "report/report.h"
 
 namespace rocksbench {
@@ -34,6 +35,9 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
   add("--release", study.releases, "A,B", "One arm for each release");
   add("--from-db", options.from_db, "DIR",
       "Measure clones of this database, which is left as it is");
+  add("--from-log", options.from_log, "LOG", "Imitate the workload that this LOG describes");
+  add("--defaults", study.defaults, OneOf(Words<Defaults>()).c_str(),
+      "For options that nothing sets: db_bench 8.9's on every release, or each release's own");
 
   group = "How surely";
   CLI::Option* trials = add_number("trials", "N", "Run exactly this many trials");

@@ -9,7 +9,7 @@ namespace rocksbench {
 // The options that `run` and `calibrate` share.
 struct RunOptions {
   StudyRequest study;
-  std::string out, db_dir, from_db, shard, fail_on, label;
+  std::string out, db_dir, from_db, from_log, shard, fail_on, label;
   std::string db_bench;
   std::string schedule = "auto";
   std::string format = "text";

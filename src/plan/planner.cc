@@ -8,6 +8,7 @@
 #include "plan/estimates.h"
 #include "plan/own_data.h"
 #include "plan/recipes.h"
+#include "records/defaults.h"
 #include "study/sweep.h"
 
 namespace rocksbench {
@@ -105,6 +106,8 @@ class Planner {
               "rocksbench sets {} itself. Use --steps, --db-dir, --from-db, --out or --profile "
               "instead.",
               name);
+        // The user's database brings the options that shape its tree.
+        if (name == kDefaultsFlag) continue;
         if (flag.sets_format) reshaping_ = Reshaping::kRewrite;
         if (flag.shapes_files && flag.sets_option)
           reshaping_ = std::max(reshaping_, Reshaping::kAge);

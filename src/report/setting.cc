@@ -9,6 +9,7 @@
 #include "analysis/wording.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "records/defaults.h"
 #include "report/format.h"
 
 namespace rocksbench {
@@ -68,6 +69,20 @@ std::string RegimeInWords(const Analysis& analysis) {
          (settled.empty() ? "" : ", but settled in " + ListOf(settled));
 }
 
+// Empty where the arms differ in them, or the driver did not say.
+std::string DefaultsInWords(const Analysis& analysis) {
+  std::set<std::string> chosen;
+  for (const Comparison& comparison : analysis.comparisons) {
+    for (const Cell& cell : comparison.cells) {
+      if (cell.detail != nullptr && cell.detail->context.options.contains(kDefaultsFlag))
+        chosen.insert(cell.detail->context.options.at(kDefaultsFlag));
+    }
+  }
+  if (chosen.size() != 1) return "";
+  return *chosen.begin() == WordOf(Defaults::kLibrary) ? "the library's own defaults"
+                                                       : "db_bench 8.9's defaults";
+}
+
 }  // namespace
 
 std::string Circumstances(const Findings& findings) {
@@ -102,6 +117,7 @@ std::string WhatWasRun(const Analysis& analysis) {
   const std::string threads = RangeOfFigure(analysis, Unit::kCount, Figure::kThreads);
   add("", threads, threads == "1" ? " thread" : " threads");
   add("a block cache of ", RangeOfFigure(analysis, Unit::kBytes, Figure::kCacheCapacityBytes), "");
+  add("unset options at ", DefaultsInWords(analysis), "");
   if (!analysis.comparisons.empty()) parts.push_back(RegimeInWords(analysis));
   return fmt::format("{}", fmt::join(parts, "; "));
 }

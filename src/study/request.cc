@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/defaults.h"
 #include "study/preset.h"
 #include "study/study_file.h"
 
@@ -134,6 +135,10 @@ Study RequestedStudy(const StudyRequest& request) {
   study.effort.budget_is_strict = request.numbers.contains("budget");
   if (!request.metric.empty()) study.metric = request.metric;
   if (!request.regime.empty()) study.regime = ParseWord<Regime>("regime", request.regime);
+  if (!request.defaults.empty()) {
+    DropAxis(study, kDefaultsFlag);
+    study.set[kDefaultsFlag] = WordOf(ParseWord<Defaults>("defaults", request.defaults));
+  }
   return study;
 }
 

@@ -11,7 +11,7 @@ struct StudyRequest {
   std::vector<std::string> set, vary, across;  // flag=value, or flag=a,b
   std::vector<std::string> presets;            // group=name
   TextMap numbers;                             // trials, precision, budget and threshold.
-  std::string metric, regime;
+  std::string metric, regime, defaults;
   std::vector<std::string> db_bench_command;  // The words after "--".
 };
 

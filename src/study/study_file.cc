@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/defaults.h"
 
 namespace rocksbench {
 
@@ -165,6 +166,8 @@ void RequireShallowKeys(std::string_view toml) {
 Study BuiltInStudy(const std::string& name) {
   Study study = ParseStudy(BuiltInStudyText(name), name);
   for (const auto& [flag, value] : study.set) study.built_in.insert(flag);
+  // It fills in what the user's own options leave open, so it need not yield to them.
+  study.built_in.erase(kDefaultsFlag);
   for (Step& step : study.steps) step.built_in = true;
   for (PresetGroup& group : study.presets) group.built_in = true;
   return study;
@@ -172,9 +175,9 @@ Study BuiltInStudy(const std::string& name) {
 
 void ReadStudyEntry(Study& study, const std::string& key, const toml::node& value) {
   static const std::vector<std::string> keys = {
-      "title",     "base",   "steps",     "let",      "set",    "vary",
-      "across",    "arm",    "condition", "releases", "tables", "metric",
-      "threshold", "trials", "precision", "budget",   "preset", "regime"};
+      "title",     "base",      "steps",    "let",    "set",     "vary",      "across",
+      "arm",       "condition", "releases", "tables", "metric",  "threshold", "trials",
+      "precision", "budget",    "preset",   "regime", "defaults"};
   if (std::ranges::count(keys, key) == 0) {
     Refuse(value, fmt::format("unknown key '{}'.{} Driver flags go under [set].", key,
                               Suggest(key, keys)));
@@ -208,6 +211,10 @@ Study ParseStudy(std::string_view toml, const std::string& source) try {
   const toml::table file = toml::parse(toml);
   Study study{.name = std::filesystem::path(source).stem()};
   for (const auto& [key, value] : EntriesOf(file, "a study")) ReadStudyEntry(study, key, *value);
+  if (const toml::node* whose = file.get("defaults")) {
+    study.set[kDefaultsFlag] =
+        WordOf(ParseWord<Defaults>("defaults", ScalarOf(*whose, "defaults")));
+  }
   if (const toml::node* name = file.get("base")) {
     Study base = BuiltInStudy(ScalarOf(*name, "base"));
     for (const std::string& flag : base.built_in) {

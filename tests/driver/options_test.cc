@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <rocksdb/table.h>
 #include <unistd.h>
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "driver/db/library_options.h"
 #include "driver/db/release.h"
 #include "driver/loop/benchmark.h"
 #include "driver/modes/description.h"
@@ -29,6 +31,31 @@ class Options : public DriverTest {
     return ReadFile(NewestOptionsFile());
   }
 };
+
+TEST_F(Options, LibraryDefaultsAreThoseOfAnApplication) {
+  {
+    rocksdb::Options plain;
+    plain.create_if_missing = true;
+    std::unique_ptr<rocksdb::DB> db;
+    std::vector<rocksdb::ColumnFamilyHandle*> handles;
+    ASSERT_TRUE(driver::OpenDb(plain, dir_ / "plain", {{"default", plain}}, handles, db).ok());
+    const TextMap ours = Effective("--defaults=library");
+    for (const auto& [name, value] : driver::NamedOptions(db->GetOptions())) {
+      if (name == "create_missing_column_families") continue;
+      EXPECT_EQ(ours.at(name), value) << name;
+    }
+    const auto* table =
+        db->GetOptions().table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
+    for (const auto& [name, value] : driver::CacheOptions(*table->block_cache))
+      EXPECT_EQ(ours.at("cache." + name), value) << name;
+    for (rocksdb::ColumnFamilyHandle* handle : handles)
+      EXPECT_TRUE(db->DestroyColumnFamilyHandle(handle).ok());
+  }
+  EXPECT_EQ(Effective("--defaults=db_bench").at("enable_pipelined_write"), "true");
+  const TextMap given = Effective("--defaults=library --enable_pipelined_write --cache_size=5M");
+  EXPECT_EQ(given.at("enable_pipelined_write"), "true");
+  EXPECT_EQ(given.at("cache.capacity"), "5000000");
+}
 
 TEST_F(Options, BadInputExitsTwoBeforeAnythingIsWritten) {
   const std::vector<std::pair<std::string, std::string>> cases = {

@@ -175,6 +175,26 @@ TEST(Plan, LaterWins) {
   EXPECT_FALSE(flags.contains("duration"));
 }
 
+TEST(Plan, TheChosenDefaultsReachEveryLoad) {
+  const Plan plan = Settled({.steps = {"readrandom"}, .defaults = "library"});
+  EXPECT_EQ(FlagsOf(plan).at("defaults"), "library");
+  EXPECT_EQ(plan.recipes.at(0)->maker.invocation.flags.at("defaults"), "library");
+  EXPECT_EQ(FlagsOf(Requested({.study = "releases"})).at("defaults"), "library");
+  EXPECT_EQ(FlagsOf(Requested({.study = "releases", .defaults = "db_bench"})).at("defaults"),
+            "db_bench");
+  EXPECT_THAT(RefusalOf([] { PlanOf("defaults = 'libary'"); }), HasSubstr("'library'"));
+
+  // 0 is db_bench's default, but need not be the library's.
+  const auto load_of = [](const std::vector<std::string>& set) {
+    return Settled({.steps = {"readrandom"}, .set = set, .defaults = "library"}).recipes.at(0)->id;
+  };
+  EXPECT_NE(load_of({}), load_of({"level_compaction_dynamic_level_bytes=0"}));
+
+  const Plan own = PlanOf(RequestedStudy({.study = "releases", .steps = {"readrandom"}}),
+                          {.machine = kMachine, .source = Source()});
+  EXPECT_EQ(FlagsOf(own).at("defaults"), "library");
+}
+
 TEST(Plan, ArmsShareALoadUnlessTheyShapeTheFiles) {
   const auto loads = [](const std::string& vary) {
     return Settled({.steps = {"overwrite"}, .vary = {vary}}).recipes.size();

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "driver/db/build_info.h"
+#include "driver/db/library_defaults.h"
 #include "driver/flags/assignments.h"
 
 namespace rocksbench::driver {
@@ -34,7 +35,7 @@ ChosenOptions::ChosenOptions(const Settings& settings, std::initializer_list<Opt
       Choose(settings, flag, assignment.option, assignment.value, assignment.yields);
   };
   const bool from_file = settings.Has(flag::kOptionsFile);
-  if (!from_file) {
+  if (!from_file && !TakesLibraryDefaults(settings)) {
     for (const Flag* flag : OptionFlagsWithDefaults()) add(*flag);
   }
   for (const auto& [name, value] : settings.values()) {

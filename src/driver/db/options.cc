@@ -6,6 +6,7 @@
 #include "driver/db/call_options.h"
 #include "driver/db/chosen_options.h"
 #include "driver/db/family_options.h"
+#include "driver/db/library_defaults.h"
 #include "driver/db/objects.h"
 #include "driver/db/options_file.h"
 #include "driver/db/release.h"
@@ -91,6 +92,7 @@ Configuration Configure(const Settings& settings, const std::vector<std::string>
   ConfigureFamilies(settings, described, config);
   AddObjects(settings, config);
   ConfigureCalls(settings, config);
+  config.objects[flag::kDefaults] = settings[flag::kDefaults];
 
   config.db.wal_dir = settings[flag::kWalDir];
   config.db.create_if_missing = true;

@@ -1,3 +1,4 @@
+#include "driver/db/library_defaults.h"
 #include "driver/db/release.h"
 #include "driver/flags/flags.h"
 
@@ -275,6 +276,7 @@ std::vector<FlagGroup> CodedFlagGroups() {
       {kOptimisticTransactionDb, boolean, "0", kRuntime, "", "Open an OptimisticTransactionDB."},
     }},
     {"Other options", {
+      {kDefaults, OneOf({{"db_bench"}, {"library"}}), "db_bench", kFiles, "", "library leaves each option that nothing sets, and the block cache, as the release has them for an application, in place of the defaults here."},
       {kOptionsFile, text, "", kFiles, "", "Start from this OPTIONS file instead of the defaults here. Flags that are given win over it."},
       {kOptions, text, "", kFormat, "", "RocksDB's own option string, for all column families: max_compaction_bytes=1G;block_based_table_factory={block_restart_interval=8}"},
     }},

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <set>
 
+#include "driver/db/library_defaults.h"
 #include "records/family_flag.h"
 
 namespace rocksbench::driver {
@@ -30,7 +31,13 @@ void Settings::NoteRead(std::string_view name) const {
 
 std::string Settings::Text(std::string_view name) const {
   const auto found = values_.find(name);
-  if (found == values_.end()) return std::string(FindFlag(name).default_value);
+  if (found == values_.end()) {
+    if (name != flag::kDefaults.name && TakesLibraryDefaults(*this)) {
+      const auto own = LibraryCacheDefaults().find(std::string(name));
+      if (own != LibraryCacheDefaults().end()) return own->second;
+    }
+    return std::string(FindFlag(name).default_value);
+  }
   NoteRead(found->second.given_as.empty() ? name : found->second.given_as);
   return found->second.text;
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "driver/data/values.h"
+#include "driver/db/library_defaults.h"
 #include "driver/db/release.h"
 #include "driver/flags/command_line.h"
 #include "driver/loop/execution.h"
@@ -27,9 +28,11 @@ std::string KeyOf(const Benchmark& benchmark, const Settings& settings, const au
   std::string text = benchmark.info.name;
   for (const auto& [name, set] : settings.values()) {
     const Flag& flag = *set.flag;
-    // Even its default overrules an OPTIONS file, or for one family the flag for all.
+    // Even its default overrules an OPTIONS file, the library's, or for one family the flag for
+    // all.
     const bool overrules =
-        !flag.describes_workload && (name != flag.name || settings.Has(flag::kOptionsFile));
+        !flag.describes_workload &&
+        (name != flag.name || settings.Has(flag::kOptionsFile) || TakesLibraryDefaults(settings));
     if (!matters(flag) || (set.text == flag.default_value && !overrules)) continue;
     std::string value = set.text;
     if (flag.name == flag::kOptionsFile.name && !value.empty()) {
