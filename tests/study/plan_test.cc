@@ -34,7 +34,7 @@ class TwinCatalog : public Catalog {
         Execute({"sh", "-c", R"("$0" --check <"$1")", Program("rocksbench-driver"), dir / "in"});
     std::vector<Assessment> answers = Json(ParseJsonLines(ran.out));
     for (size_t i = 0; i < answers.size(); ++i) {
-      if (release == "old" && invocations[i].flags.contains("mmap_read"))
+      if (release == "old" && invocations[i].flags.contains("mmap_write"))
         answers[i] = {.error = "too old", .unsupported = true};
     }
     return answers;
@@ -331,7 +331,7 @@ TEST(Plan, FormulasSeeTheMachineVariablesAndOtherFlags) {
 TEST(Plan, AnOptionalArmIsLeftOutWhereAnotherWouldBeRefused) {
   const std::string study = R"(steps = ["readrandom"]
     releases = "all"
-    arm = [{name = "plain"}, {name = "mmap", mmap_read = true, optional = )";
+    arm = [{name = "plain"}, {name = "mmap", mmap_write = true, optional = )";
   EXPECT_THAT(ArmNames(PlanOf(study + "true}]")),
               ElementsAre("old plain", "new plain", "new mmap"));
   EXPECT_THAT(RefusalOf([&] { PlanOf(study + "false}]"); }), HasSubstr("too old"));
