@@ -110,14 +110,14 @@ std::map<size_t, std::string> DatabaseCache::Prepare(const Case& subject,
 }
 
 Clone DatabaseCache::CloneFor(const Task& task) {
-  const Stored* running = task.method == Method::kSteady ? Find(task.running_tree) : nullptr;
+  const Stored* running = task.running_tree.empty() ? nullptr : Find(task.running_tree);
   Clone clone = CloneOf(running != nullptr ? running : task.start ? Find(task.start->id) : nullptr);
   clone.handed_on = running != nullptr;
   return clone;
 }
 
 Ending DatabaseCache::EndingFor(const Task& task) {
-  if (task.method == Method::kSteady)
+  if (!task.running_tree.empty())
     return Find(Successor(task.running_tree)) != nullptr ? Ending::kDiscarded : Ending::kAsItStands;
   if (!task.leaves) return Ending::kDiscarded;
   const Stored* stored = Find(task.leaves->id);

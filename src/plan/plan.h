@@ -52,7 +52,7 @@ struct ProgramPart {
 struct Task : Work {
   Arm arm;
   RecipePtr leaves;  // The database that it makes, where a later step needs that.
-  // For Method::kSteady: names the tree that each trial hands on to the next.
+  // For Method::kSteady: names the tree that each trial hands on to the next, if any.
   std::string running_tree;
   std::set<std::string> watched_flags;  // The user's own, which its loads did not take.
   // Where its release is the path of a db_bench program, and no driver runs.

@@ -24,10 +24,11 @@ enum class FlagRole {
   kOptionsFile,  // Brings the user's own options.
   kCacheSize,    // Is in no OPTIONS file.
   kLogFolder,    // Names a folder that each process needs to itself.
+  kRate,         // Offers operations at a fixed rate.
 };
 inline constexpr auto WordsOf(FlagRole) {
-  return std::array<std::string_view, 5>{"none", "length", "options-file", "cache-size",
-                                         "log-folder"};
+  return std::array<std::string_view, 6>{"none",       "length",     "options-file",
+                                         "cache-size", "log-folder", "rate"};
 }
 
 struct FlagInfo {

@@ -21,13 +21,14 @@ struct SteadyEvidence {
   int64_t flushes = 0;   // These three are of the trial alone.
   int64_t compactions = 0;
   int64_t cycles = 0;
-  double skipped_seconds = 0;         // Of Result::seconds: idle time that was sampled, not run.
+  double skipped_seconds = 0;  // Of Result::seconds: idle time that was sampled, not run.
+  Real debt_growth;  // In the trial, for each byte written. 0 where compactions caught up.
   std::vector<std::string> trending;  // Of "level sizes", "debt" and "write amplification".
   std::string reason;                 // Why it was not reached: "ageing ran out of time".
   Real seconds_needed;  // Roughly, for this arm to get there. Empty when it has, or never can.
   std::string remedy;   // A sentence.
-  ROCKSBENCH_FIELDS(reached, turnovers, flushes, compactions, cycles, skipped_seconds, trending,
-                    reason, seconds_needed, remedy)
+  ROCKSBENCH_FIELDS(reached, turnovers, flushes, compactions, cycles, skipped_seconds, debt_growth,
+                    trending, reason, seconds_needed, remedy)
 };
 
 // What a driver was doing during a stretch of its timeline.

@@ -10,6 +10,7 @@ FlagRole RoleOf(const Flag& flag) {
       {flag::kDeletes.name, FlagRole::kLength},
       {flag::kOptionsFile.name, FlagRole::kOptionsFile},
       {flag::kCacheSize.name, FlagRole::kCacheSize},
+      {flag::kRate.name, FlagRole::kRate},
       {flag::kWalDir.name, FlagRole::kLogFolder}};
   const auto found = roles.find(flag.name);
   return found != roles.end() ? found->second : FlagRole::kNone;

@@ -58,6 +58,7 @@ class CyclesTrial {
     first_sealed_ = watch_.sealed();
     first_position_ = watch_.Position();
     first_l0_files_ = watch_.L0Files();
+    first_debt_ = Debt();
     execution_.AwaitOtherArms();
     execution_.BeginMeasuring(phase);
     meter_.CountJobsFromHere();
@@ -91,6 +92,7 @@ class CyclesTrial {
     execution_.Stop();
     SteadyOutcome outcome{meter_.Read(cycles_ - first_cycle_), skipper_->Estimate()};
     outcome.evidence.skipped_seconds = skipper_->SkippedSeconds();
+    outcome.evidence.debt_growth = DebtGrowth();
     if (!whole) RanOutOfTime(outcome.evidence);
     return outcome;
   }
@@ -113,6 +115,16 @@ class CyclesTrial {
         fmt::format("Leave it out, give a duration of {} or more, or use --regime settled.",
                     FormatSeconds(needed));
     return {evidence};
+  }
+
+  double Debt() const {
+    return execution_.store().IntProperty("rocksdb.estimate-pending-compaction-bytes");
+  }
+
+  double DebtGrowth() const {
+    const double position = watch_.Position();
+    if (position - skipper_->idle_position() <= watch_.cycle().bytes) return 0;
+    return (Debt() - first_debt_) / std::max(1.0, position - first_position_);
   }
 
   double ShareOfCycle() const {
@@ -142,7 +154,7 @@ class CyclesTrial {
   int64_t cycles_ = 0;
   bool from_idle_ = false;
   int64_t first_cycle_ = 0, first_sealed_ = 0, first_l0_files_ = 0;
-  double first_position_ = 0;
+  double first_position_ = 0, first_debt_ = 0;
   Nanos began_ = 0;
 };
 

@@ -24,6 +24,7 @@ bool Skipper::IsCalm() {
   const Nanos now = Clock::Now();
   const int64_t read = threads.FileBytesRead(), output = execution_.store().jobs().output_bytes;
   was_idle_ = !watch_.JobsRunning();
+  if (was_idle_) idle_position_ = watch_.Position();
   if (!may_skip_) return false;
   if (!recovering_ && was_idle_ && output == output_before_) {
     read_before_ = read;

@@ -15,7 +15,8 @@ class Skipper {
 
   // Returns false when `deadline` came first, or the threads have ended.
   bool RunUntilSealed(Nanos deadline);
-  bool was_idle() const { return was_idle_; }  // No job ran just before that.
+  double idle_position() const { return idle_position_; }  // Where no job last ran.
+  bool was_idle() const { return was_idle_; }              // No job ran just before that.
   bool may_skip() const { return may_skip_; }
 
   // From here on, takes a window after each `spacing` bytes, the first after `phase` of that.
@@ -33,6 +34,7 @@ class Skipper {
   Execution& execution_;
   CycleWatch& watch_;
   bool may_skip_;
+  double idle_position_ = 0;
   bool was_idle_ = false;
 
   // The caches' recovery from the jobs that last ran.
