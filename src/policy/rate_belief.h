@@ -15,7 +15,7 @@ class RateBelief {
  public:
   RateBelief(double full_speed, std::span<const RateTrial> trials);
 
-  // The middle of the belief, rounded to one of 40 rates in each decade.
+  // The estimate and its bounds in turn, rounded to one of 40 rates in each decade.
   double NextRate() const;
   RateEstimate Estimate() const;
   bool NoneHolds() const;
@@ -24,6 +24,7 @@ class RateBelief {
 
  private:
   double full_speed_;
+  size_t trials_;
   double first_log_;
   std::vector<double> weights_;  // At even steps from `first_log_`. They sum to 1.
 };

@@ -62,6 +62,7 @@ TEST(RateSearch, BoundsHoldTheTrueRateAndNarrowToATenthInFiveMinutes) {
     covered += rate.rate_low <= truth && truth <= rate.rate_high ? 1 : 0;
     narrow += rate.rate_high / rate.rate_low < 1.1 * 1.1 ? 1 : 0;
   }
+  fmt::print("{} of {} held the truth, and {} were within 10%\n", covered, kRuns, narrow);
   EXPECT_GE(covered, 26);
   EXPECT_GE(narrow, 24);
 }
@@ -89,7 +90,7 @@ TEST(RateSearch, GoesOnFromWhatWasFound) {
   ASSERT_EQ(cut.searches[0].trials.size(), 4);
   const ArmCapacity resumed = SearchRates(holds, 1, 300, cut).searches[0];
   EXPECT_EQ(resumed.trials.size(), SearchRates(holds).searches[0].trials.size());
-  EXPECT_NEAR(resumed.capacity.value_or(RateEstimate()).rate, 58e3, 2.5e3);
+  EXPECT_NEAR(resumed.capacity.value_or(RateEstimate()).rate, 60e3, 3e3);
 }
 
 TEST(RateSearch, ABacklogOrGrowingDebtBreaksAnyLimit) {

@@ -7,6 +7,7 @@
 #include "history/history.h"
 #include "logs/log_summary.h"
 #include "parse/parse.h"
+#include "records/conclusion.h"
 
 namespace rocksbench::test {
 
@@ -28,7 +29,7 @@ class SchemaBuilder {
     builder.AddParsed<ParsedHistogram>("histogram");
     builder.AddParsed<ParsedInterval>("progress");
     builder.AddParsed<ParsedSource>("document");
-    builder.AddStored<Result, History>();
+    builder.AddStored<Result, History, Explanation, Bisection, Capacity, Tuning>();
     builder.AddReport();
     const Json document = builder.Of<ParsedDocument>();
     builder.Constrain();
@@ -108,6 +109,8 @@ class SchemaBuilder {
     for (const FigureInfo& figure : Figures()) Extend<Real>("Cell", figure.name);
     Extend<std::map<std::string, double>>("Cell", "counters");
     Extend<std::vector<LevelFigures>>("Cell", "levels");
+    const Json capacity = Of<std::optional<RateEstimate>>();
+    definitions_["Cell"]["properties"]["capacity"] = capacity;
     by_type_["report"] = Of<Analysis>();
     Extend<std::vector<std::string>>("Analysis", "answer");
     Extend<std::vector<LogSummary>>("Analysis", "logs");
