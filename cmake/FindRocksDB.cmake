@@ -111,6 +111,24 @@ if(ROCKSDB_ROOT)
 endif()
 message(STATUS "Found RocksDB ${ROCKSDB_VERSION}: ${ROCKSDB_LIBRARY}")
 
+# A build folder that serves one RocksDB after another cannot go by the headers' times. Under a
+# name that follows their content, they are compiled again exactly when they have changed.
+if(ROCKSDB_SNAPSHOT_HEADERS)
+  file(GLOB_RECURSE headers FOLLOW_SYMLINKS RELATIVE "${ROCKSDB_INCLUDE_DIR}"
+    "${ROCKSDB_INCLUDE_DIR}/rocksdb/*.h")
+  set(content "")
+  foreach(header IN LISTS headers)
+    file(SHA1 "${ROCKSDB_INCLUDE_DIR}/${header}" hash)
+    string(SHA1 content "${content} ${header} ${hash}")
+  endforeach()
+  set(snapshot "${PROJECT_BINARY_DIR}/headers/${content}")
+  foreach(header IN LISTS headers)
+    configure_file("${ROCKSDB_INCLUDE_DIR}/${header}" "${snapshot}/${header}" COPYONLY)
+  endforeach()
+  set(ROCKSDB_INCLUDE_DIR "${snapshot}")
+  set_target_properties(RocksDB::RocksDB PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${snapshot}")
+endif()
+
 # A subclass of one of RocksDB's classes links only when both sides agree on RTTI.
 set(CMAKE_REQUIRED_LIBRARIES RocksDB::RocksDB)
 set(CMAKE_REQUIRED_QUIET ON)

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "os/proc.h"
 #include "os/process.h"
@@ -88,7 +89,9 @@ std::string DriverBuild::Configure(const std::filesystem::path& root, bool with_
                                         "-B" + (scratch_ / "build").string(),
                                         "-GNinja",
                                         "-DCMAKE_BUILD_TYPE=",
+                                        "-UROCKSDB_*",
                                         "-DROCKSDB_ROOT=" + root.string(),
+                                        "-DROCKSDB_SNAPSHOT_HEADERS=ON",
                                         "-DROCKSBENCH_DRIVER_ONLY=ON",
                                         "-DROCKSBENCH_UNITY=ON",
                                         "-DROCKSBENCH_TESTS=OFF",
@@ -109,6 +112,8 @@ std::string DriverBuild::Configure(const std::filesystem::path& root, bool with_
 }
 
 void DriverBuild::Install(const std::filesystem::path& prefix) {
+  // Another library may be older than the last link.
+  std::filesystem::remove(scratch_ / "build/bin/rocksbench-driver");
   const Finished built =
       RunToEnd({{"ninja", "-C", scratch_ / "build", "-j", std::to_string(AllowedCpus().size())},
                 {},
@@ -120,6 +125,21 @@ void DriverBuild::Install(const std::filesystem::path& prefix) {
   if (installed.status != 0) {
     throw RunError("cannot copy the driver and its library: {}", CmakeComplaint(installed.errors));
   }
+}
+
+void DriverBuild::MakeRelease(Release release, const std::filesystem::path& folder) {
+  release.driver = "bin/rocksbench-driver";
+  release.driver_sources = DriverSourcesId();
+  release.compiler = Setting("CMAKE_CXX_COMPILER");
+  Install(folder);
+  if (const Finished tried = RunToEnd({{folder / release.driver, "--describe"}});
+      tried.status != 0) {
+    throw RunError("the driver was built, but does not start (exit status {}). {}", tried.status,
+                   tried.errors);
+  }
+  KeepLibrary(folder, folder / kKeptLibraryFolder);
+  ReplaceFile(folder / kReleaseFile, Dump(release, 2) + '\n');
+  ThrowIfInterrupted();
 }
 
 // Each is NAME:TYPE=VALUE.

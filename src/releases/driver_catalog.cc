@@ -67,6 +67,14 @@ std::string DriverCatalog::DefaultRelease() {
   return releases_.front().name;
 }
 
+void DriverCatalog::Offer(const Release& release) {
+  std::erase_if(releases_, [&](const Release& other) { return other.name == release.name; });
+  releases_.push_back(release);
+  raw_descriptions_.erase(release.name);
+  descriptions_.erase(release.name);
+  build_ids_.erase(release.name);
+}
+
 const Release& DriverCatalog::Entry(const std::string& release) const {
   return *std::ranges::find(releases_, release, &Release::name);
 }

@@ -25,6 +25,9 @@ class DriverCatalog : public Catalog {
                                  const std::vector<Invocation>& invocations) override;
   DataSize SizeOf(const std::string& release, const std::string& database) override;
 
+  // Offers a current build that is not in the release list. It hides any other of its name.
+  void Offer(const Release& release);
+
   const std::string& DriverOf(const std::string& release) const;
 
   // The user's choice; or else the first build without assertions; or else the built-in one.

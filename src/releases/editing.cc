@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "os/process.h"
 #include "releases/build.h"
@@ -94,8 +93,6 @@ void RequireFreeReleaseName(const std::string& name) {
   }
 }
 
-constexpr std::string_view kKeptLibraryFolder = "rocksdb";
-
 std::filesystem::path FetchInto(const ReleaseDraft& draft, const std::string& package,
                                 const Narrator& say) {
   say(fmt::format("Fetching {} from conda-forge.", package));
@@ -104,21 +101,11 @@ std::filesystem::path FetchInto(const ReleaseDraft& draft, const std::string& pa
 }
 
 // Returns a folder in the draft that holds the whole release.
-std::filesystem::path BuildInto(const ReleaseDraft& draft, DriverBuild& build, Release release,
-                                const Narrator& say) {
-  release.driver = "bin/rocksbench-driver";
-  release.driver_sources = DriverSourcesId();
-  release.compiler = build.Compiler();
+std::filesystem::path BuildInto(const ReleaseDraft& draft, DriverBuild& build,
+                                const Release& release, const Narrator& say) {
   say(fmt::format("Building a driver against {}. This takes about a minute.", release.source));
   std::filesystem::path made = draft.path() / "release";
-  build.Install(made);
-  if (const Finished tried = RunToEnd({{made / release.driver, "--describe"}}); tried.status != 0) {
-    throw RunError("the driver was built, but does not start (exit status {}). {}", tried.status,
-                   tried.errors);
-  }
-  build.KeepLibrary(made, made / kKeptLibraryFolder);
-  ReplaceFile(made / kReleaseFile, Dump(release, 2) + '\n');
-  ThrowIfInterrupted();
+  build.MakeRelease(release, made);
   return made;
 }
 

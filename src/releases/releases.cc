@@ -40,10 +40,15 @@ Release BuiltInRelease() {
   return {BUILT_IN_RELEASE, "built in", programs / "rocksbench-driver"};
 }
 
+Release ReadReleaseFolder(const std::filesystem::path& folder) {
+  Release release = ReadRecordFile<Release>(folder / kReleaseFile);
+  release.driver = folder / release.driver;
+  return release;
+}
+
 Release ReadAddedRelease(const std::string& name) try {
-  Release release = ReadRecordFile<Release>(ReleasesFolder() / name / kReleaseFile);
+  Release release = ReadReleaseFolder(ReleasesFolder() / name);
   release.name = name;
-  release.driver = ReleasesFolder() / name / release.driver;
   return release;
 } catch (const InputError& error) {
   throw InputError("{} 'rocksbench releases remove {}' drops that release.", error.what(), name);

@@ -27,12 +27,15 @@ inline constexpr std::string_view kPackageSource = "conda-forge ";
 
 // The release list is a folder of folders, each named after its release and holding this file.
 inline constexpr std::string_view kReleaseFile = "release.json";
+// In a release's folder: a prefix with the library and headers, from which to build another driver.
+inline constexpr std::string_view kKeptLibraryFolder = "rocksdb";
 std::filesystem::path ReleasesFolder();
 
 // The one that this program was built with.
 Release BuiltInRelease();
 
-// Throws InputError for one that is damaged.
+// Each throws InputError for one that is damaged.
+Release ReadReleaseFolder(const std::filesystem::path& folder);
 Release ReadAddedRelease(const std::string& name);
 
 // The built-in one, then those that were added, oldest version first.
