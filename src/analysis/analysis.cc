@@ -9,6 +9,7 @@
 #include "analysis/idle_options.h"
 #include "analysis/warnings.h"
 #include "analysis/wording.h"
+#include "records/conclusion.h"
 
 namespace rocksbench {
 namespace {
@@ -141,7 +142,9 @@ Analysis Analyse(const RunData& run) {
   if (const auto missing = StepsWithoutResults(analysis); !missing.empty()) {
     analysis.notes.push_back("There are no results yet for " + ListOf(missing) + ".");
   }
-  if (std::string note = DoubtfulVerdicts(analysis); !note.empty()) {
+  // A bisection reports none of these verdicts, and shares out its own error.
+  const bool bisects = run.conclusion && std::holds_alternative<Bisection>(run.conclusion->found);
+  if (std::string note = DoubtfulVerdicts(analysis); !note.empty() && !bisects) {
     analysis.notes.push_back(std::move(note));
   }
   SummariseProfiles(analysis);

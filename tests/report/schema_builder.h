@@ -112,6 +112,10 @@ class SchemaBuilder {
     const Json capacity = Of<std::optional<RateEstimate>>();
     definitions_["Cell"]["properties"]["capacity"] = capacity;
     by_type_["report"] = Of<Analysis>();
+    const Json searched = {{"culprits", Of<std::vector<Culprit>>()},
+                           {"builds", Of<int64_t>()},
+                           {"bisection", Of<Bisection>()}};
+    definitions_["Analysis"]["properties"].update(searched);
     Extend<std::vector<std::string>>("Analysis", "answer");
     Extend<std::vector<LogSummary>>("Analysis", "logs");
     Require(definitions_["Analysis"], "cells", cells);
