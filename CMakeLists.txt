@@ -29,8 +29,8 @@ if(ROCKSBENCH_MICRO OR ROCKSBENCH_TESTS)
   add_subdirectory(bench/micro)
 endif()
 if(NOT ROCKSBENCH_DRIVER_ONLY)
-  foreach(folder IN ITEMS analysis logs parse report study plan policy results releases databases
-                          run profile history bisect cli)
+  foreach(folder IN ITEMS analysis logs parse report study plan policy explain results releases
+                          databases run profile history bisect cli)
     add_subdirectory(src/${folder})
   endforeach()
   add_subdirectory(bench/peers)

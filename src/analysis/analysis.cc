@@ -7,12 +7,20 @@
 #include <set>
 
 #include "analysis/idle_options.h"
+#include "analysis/stable_callers.h"
 #include "analysis/warnings.h"
 #include "analysis/wording.h"
 #include "records/conclusion.h"
 
 namespace rocksbench {
 namespace {
+
+// Whether functions may have been renamed or inlined between the two.
+bool NamesMayDiffer(const Cell& baseline, const Cell& arm) {
+  if (baseline.detail == nullptr || arm.detail == nullptr) return false;
+  const Context &before = baseline.detail->context, &after = arm.detail->context;
+  return before.release != after.release || before.build.compiler != after.build.compiler;
+}
 
 void SummariseProfiles(Analysis& analysis) {
   constexpr double kEnoughRooted = 0.9;
@@ -29,7 +37,9 @@ void SummariseProfiles(Analysis& analysis) {
                                    profile->cycles_per_op, profile->rooted_share});
       if (baseline != nullptr && baseline != profile) {
         analysis.profiles.back().compared = true;
-        analysis.profiles.back().changes = ChangedFunctions(*baseline, *profile);
+        analysis.profiles.back().changes = NamesMayDiffer(comparison.cells.front(), cell)
+                                               ? ChangedStableCallers(*baseline, *profile)
+                                               : ChangedFunctions(*baseline, *profile);
         if (analysis.profiles.back().changes.empty())
           unchanged.push_back(cell.arm + " in " + comparison.Name());
       }

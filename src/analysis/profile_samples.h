@@ -32,6 +32,12 @@ class NoiseModel {
   }
   double Change(const SamplePair& samples) const { return Cost(samples, 1) - Cost(samples, 0); }
   bool Changed(const SamplePair& samples) const;
+  // Without its allowance for a shift that most functions share.
+  NoiseModel AtEqualSpeeds() const {
+    NoiseModel copy = *this;
+    copy.speeds_ = {1, 1};
+    return copy;
+  }
 
  private:
   SamplePair weights_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/stable_callers.h"
 #include "analysis/wording.h"
 #include "report/format.h"
 #include "report/tables.h"
@@ -72,6 +73,12 @@ Table FunctionsTable(const RunView& view) {
     }
   }
   table.footnotes = {"Changes are from the baseline. Those within sampling noise are left out."};
+  if (std::ranges::any_of(table.rows,
+                          [](const Row& row) { return row.entries[0].text == kOtherFunctions; })) {
+    table.footnotes.emplace_back(
+        "Between releases, self includes callees that only one of them has, so that its changes "
+        "add up to the whole.");
+  }
   return table;
 }
 

@@ -15,6 +15,7 @@ struct Lead {
   // Whether the answer and the sections of a plain run follow. They mislead where the trials were
   // only steps of the search.
   bool with_comparisons = true;
+  bool with_plain_answer = true;  // False keeps only their sections.
 };
 
 Lead LeadOf(const Explanation& explanation, const Analysis& analysis);

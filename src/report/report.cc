@@ -18,7 +18,7 @@ Findings Gather(const RunData& run, std::span<const ParsedDocument> files) {
                                run.conclusion->found);
     findings.answer = findings.lead.answer;
   }
-  if (findings.lead.with_comparisons &&
+  if (findings.lead.with_comparisons && findings.lead.with_plain_answer &&
       (!findings.analysis.comparisons.empty() || findings.logs.empty())) {
     std::ranges::move(AnswerFor(findings.analysis), std::back_inserter(findings.answer));
   }

@@ -1,0 +1,1 @@
+rocksbench_module(explain USES policy)

@@ -1,0 +1,2 @@
+rocksbench_tests(explain rocksbench_explain rocksbench_run)
+add_dependencies(explain_test rocksbench)
