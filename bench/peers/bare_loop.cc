@@ -7,6 +7,7 @@
 #include "driver/db/status.h"
 #include "driver/flags/command_line.h"
 #include "driver/loop/clock.h"
+#include "driver/workloads/mixes/mix.h"
 
 namespace rocksbench::driver {
 namespace {
@@ -33,28 +34,43 @@ double RunBareLoop(const Settings& settings) {
   std::vector<rocksdb::PinnableSlice> values(batch_size);
   std::vector<rocksdb::Status> statuses(batch_size);
 
+  Values pool(settings, 1);
+  const rocksdb::Slice value = pool.Next();
+  rocksdb::WriteBatch batch;
+  const auto get = [&](size_t key) { db.Get(read, family, keys[key], values.data()); };
+  const auto seek = [&](size_t key) {
+    std::unique_ptr<rocksdb::Iterator>(db.NewIterator(read, family))->Seek(keys[key]);
+  };
+  const auto put = [&](size_t key) {
+    batch.Put(family, keys[key], value);
+    db.Write(store.config().write, &batch);
+    batch.Clear();
+  };
+
   const std::string benchmark = settings[flag::kBenchmarks];
-  if (benchmark == "readrandom") {
-    return NanosPerOp(ops, 1, [&](size_t key) { db.Get(read, family, keys[key], values.data()); });
-  }
+  if (benchmark == "readrandom") return NanosPerOp(ops, 1, get);
+  if (benchmark == "seekrandom") return NanosPerOp(ops, 1, seek);
+  if (benchmark == "fillrandom") return NanosPerOp(ops, 1, put);
   if (benchmark == "multireadrandom") {
     return NanosPerOp(ops, batch_size, [&](size_t key) {
       db.MultiGet(read, family, batch_size, &keys[key], values.data(), statuses.data());
     });
   }
-  if (benchmark == "seekrandom") {
-    return NanosPerOp(ops, 1, [&](size_t key) {
-      std::unique_ptr<rocksdb::Iterator>(db.NewIterator(read, family))->Seek(keys[key]);
-    });
+  if (benchmark != "mixed") throw InputError("there is no bare loop for {}", benchmark);
+  // Every key and every kind is drawn beforehand, so that RocksDB meets the same as in mixed.
+  Keys all(store, settings, 2, ops);
+  const WeightedChoice choice(Mix(settings).weights);
+  Random random(3);
+  std::vector<uint8_t> kinds(ops);
+  keys.resize(ops);
+  for (int64_t op = 0; op < ops; ++op) {
+    keys[op] = all.Random(op).bytes;
+    kinds[op] = choice.Next(random);
+    if (kinds[op] > Mix::kScan) throw InputError("the bare loop mixes only get, put and scan");
   }
-  if (benchmark != "fillrandom") throw InputError("there is no bare loop for {}", benchmark);
-  Values pool(settings, 1);
-  const rocksdb::Slice value = pool.Next();
-  rocksdb::WriteBatch batch;
-  return NanosPerOp(ops, 1, [&](size_t key) {
-    batch.Put(family, keys[key], value);
-    db.Write(store.config().write, &batch);
-    batch.Clear();
+  return NanosPerOp(ops, 1, [&, op = size_t{0}](size_t) mutable {
+    const size_t key = op++;
+    kinds[key] == Mix::kGet ? get(key) : kinds[key] == Mix::kPut ? put(key) : seek(key);
   });
 }
 

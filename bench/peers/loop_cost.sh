@@ -11,9 +11,11 @@ cpu=$(taskset -cp $$ | grep -oE '[0-9]+$')
 row() {
   local name=$1 distribution=$2 program round
   shift 2
+  local programs=(rocksbench-bare-loop rocksbench-driver db_bench)
+  [[ $1 == --benchmarks=mixed ]] && unset 'programs[2]'
   rm -f "$work"/*.rates
   for ((round = 0; round < rounds; ++round)); do
-    for program in rocksbench-bare-loop rocksbench-driver db_bench; do
+    for program in "${programs[@]}"; do
       local own=()
       [[ $program == rocksbench-driver ]] && own=(--key_distribution="$distribution")
       rm -rf "$work/db"
@@ -21,10 +23,10 @@ row() {
         rate >>"$work/$program.rates"
     done
   done
-  for program in rocksbench-bare-loop rocksbench-driver db_bench; do
+  for program in "${programs[@]}"; do
     jq -s 'map(1e9 / .) | sort | .[length / 4 | floor]' "$work/$program.rates"
   done | jq -rs --arg name "$name" "$formats"'
-    "| \($name) | \(.[0] | round) | \(.[1] - .[0] | round) | \(.[2] - .[0] | round) |"'
+    "| \($name) | \(.[0] | round) | \(.[1] - .[0] | round) | \(if .[2] then .[2] - .[0] | round else "" end) |"'
 }
 
 echo "| Operation | Bare loop, ns | The driver adds | db_bench adds |"
@@ -35,6 +37,10 @@ row "MultiGet of 10, for each key" uniform --benchmarks=multireadrandom --batch_
 row Seek uniform --benchmarks=seekrandom
 row Put uniform --benchmarks=fillrandom --disable_wal=1 --value_size=8 --memtablerep=vector \
   --allow_concurrent_memtable_write=0
+# db_bench has no mixed. With Puts the memtable is a skip list, whose cost is larger and less steady.
+row "mixed: Get and Seek" uniform --benchmarks=mixed --mix=get=90:scan=10 --scan_length=0
+row "mixed: Get, Put and Seek" uniform --benchmarks=mixed --mix=get=70:put=20:scan=10 --scan_length=0 \
+  --disable_wal=1 --value_size=8
 
 # On real data, where db_bench times nothing.
 echo

@@ -149,7 +149,7 @@ class CellGrid {
 
 Real JudgedValue(const Measurement& measurement, const Metric& metric) {
   if (!measurement.result || !measurement.result->valid) return {};
-  const Real value = InfoOf(metric.figure).read(*measurement.result);
+  const Real value = metric.Read(*measurement.result);
   return value && *value > 0 && std::isfinite(*value) ? value : Real();
 }
 

@@ -1,9 +1,13 @@
 #include "analysis/verdict.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "base/text.h"
+#include "records/operation_kinds.h"
 
 namespace rocksbench {
 namespace {
@@ -21,7 +25,40 @@ constexpr Metric kMetrics[] = {
     {"memory", "peak memory", Figure::kPeakRssBytes},
 };
 
+constexpr std::pair<Figure, Real Latency::*> kJudgedPercentiles[] = {
+    {Figure::kP50Ns, &Latency::p50},
+    {Figure::kP99Ns, &Latency::p99},
+    {Figure::kP999Ns, &Latency::p999}};
+
+const std::vector<Metric>& AllMetrics() {
+  static std::deque<std::string> texts;  // Which the metrics only view.
+  static const std::vector<Metric> all = [] {
+    std::vector<Metric> metrics(std::begin(kMetrics), std::end(kMetrics));
+    for (const std::string_view kind : kOperationKinds) {
+      for (const auto& [figure, member] : kJudgedPercentiles) {
+        Metric metric = *std::ranges::find(kMetrics, figure, &Metric::figure);
+        metric.name = texts.emplace_back(fmt::format("{}.{}", kind, metric.name));
+        metric.label = texts.emplace_back(fmt::format("{} of {}", metric.label, kind));
+        metric.operation = kind;
+        metrics.push_back(metric);
+      }
+    }
+    return metrics;
+  }();
+  return all;
+}
+
 }  // namespace
+
+Real Metric::Read(const Result& result) const {
+  if (operation.empty()) return InfoOf(figure).read(result);
+  const auto stats = result.operations.find(std::string(operation));
+  if (stats == result.operations.end()) return {};
+  for (const auto& [judged, member] : kJudgedPercentiles) {
+    if (judged == figure) return stats->second.latency_ns.*member;
+  }
+  return {};
+}
 
 const std::vector<std::string>& MetricNames() {
   static const std::vector<std::string> names = [] {
@@ -32,9 +69,19 @@ const std::vector<std::string>& MetricNames() {
   return names;
 }
 
+std::vector<std::string> AllMetricNames() {
+  std::vector<std::string> names;
+  for (const Metric& metric : AllMetrics()) names.emplace_back(metric.name);
+  return names;
+}
+
 const Metric& FindMetric(std::string_view name) {
-  RequireKnown("metric", name, MetricNames());
-  return *std::ranges::find(kMetrics, name, &Metric::name);
+  const auto found = std::ranges::find(AllMetrics(), name, &Metric::name);
+  if (found == AllMetrics().end()) {
+    const bool of_one_kind = name.find('.') != std::string_view::npos;
+    RequireKnown("metric", name, of_one_kind ? AllMetricNames() : MetricNames());
+  }
+  return *found;
 }
 
 Verdict Judge(const Estimate& log_ratio, const Metric& metric, double threshold) {

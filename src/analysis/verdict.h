@@ -14,13 +14,17 @@ struct Metric {
   std::string_view label;  // For a sentence: "p99 latency".
   Figure figure;
   bool higher_is_better = false;
-  bool needs_writes = false;  // It does not apply to a step that only reads.
+  bool needs_writes = false;   // It does not apply to a step that only reads.
+  std::string_view operation;  // The one kind whose latency it judges, as in "get.p99"; or all.
 
-  Real Read(const Result& result) const { return InfoOf(figure).read(result); }
+  Real Read(const Result& result) const;
+  std::string_view Heading() const { return operation.empty() ? InfoOf(figure).heading : name; }
   bool IsThroughput() const { return figure == Figure::kOpsPerSec; }
 };
 
+// Without those for one kind of operation, which AllMetricNames has too.
 const std::vector<std::string>& MetricNames();
+std::vector<std::string> AllMetricNames();
 // Throws InputError for an unknown name.
 const Metric& FindMetric(std::string_view name);
 

@@ -74,6 +74,12 @@ Evidence UncountedDebt(const Cell& cell, const Manifest& manifest) {
   return settled != options.end() && settled->second == "0" ? "" : Evidence();
 }
 
+Evidence MissingOperation(const Cell& cell, const Manifest& manifest) {
+  const Metric& metric = FindMetric(manifest.metric);
+  if (metric.operation.empty() || cell.value) return {};
+  return fmt::format("no {}", metric.operation);
+}
+
 Evidence TooManyThreads(const Cell& cell, const Manifest& manifest) {
   const Real threads = MeanOf(cell, Figure::kThreads);
   if (manifest.machine.cores == 0 || !(threads > manifest.machine.cores)) return {};
@@ -107,6 +113,10 @@ constexpr CellCheck kCellChecks[] = {
     {"throughput-is-the-rate", PacedThroughput,
      "Under a fixed rate every arm has the same throughput, so its verdict says nothing",
      "Judge latency or CPU, with --metric p50, p99 or cpu. `rocksbench report` takes it too."},
+    {"operation-not-run", MissingOperation,
+     "The metric judges a kind of operation that was not timed, so there is no verdict",
+     "Only mixed and replay time each kind. Put it in mix, or give `rocksbench report` another "
+     "--metric."},
     {"debt-not-counted", UncountedDebt,
      "Only the flushes and compactions that ended within the step count, which favours the faster "
      "arm",

@@ -3,6 +3,7 @@
 #include "analysis/gate.h"
 #include "base/units.h"
 #include "commands.h"
+#include "log_study.h"
 #include "plan/estimates.h"
 #include "policy/rounds.h"
 #include "progress.h"
@@ -106,6 +107,7 @@ void RunExperiment(const std::string& name, const Plan& plan, const RunOptions& 
 }
 
 void RunStudy(const Study& study, RunOptions options) {
+  if (!options.from_log.empty()) return RunFromLog(study, options);
   DriverCatalog catalog;
   const Plan plan = PlanRun(study, options, catalog);
   RunExperiment(study.name, plan, options, catalog, [&](Experiment& experiment) {

@@ -24,7 +24,7 @@ struct ReportRequest {
 
 void CheckReportRequest(const ReportRequest& request) {
   RequireKnown("format", request.format, ReportFormats());
-  if (request.metric) RequireKnown("metric", *request.metric, MetricNames());
+  if (request.metric) FindMetric(*request.metric);
   if (request.fail_on) RequireKnown("--fail-on verdict", *request.fail_on, {"slower"});
   if (!request.options.table.empty() && request.format != "csv" && request.format != "tsv") {
     throw InputError("--table picks what TSV or CSV holds. Add --format tsv or --format csv.");
@@ -94,7 +94,9 @@ void AddReportCommand(CLI::App& app) {
   command.add_option("--format", request->format, "Text by default")
       ->type_name(OneOf(ReportFormats()));
   command
-      .add_option("--metric", request->metric, "What the verdict judges; by default, as in the run")
+      .add_option(
+          "--metric", request->metric,
+          "What the verdict judges, or a kind's latency such as get.p99; by default, as in the run")
       ->type_name(OneOf(MetricNames()));
   command.add_option("--threshold", request->threshold,
                      "The least change that matters, such as 2%");

@@ -44,7 +44,8 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
   add_number("precision", "1%", "Stop once intervals are this narrow")->excludes(trials);
   add_number("budget", "5m", "Stop after this long");
   add_number("threshold", "2%", "The least change that matters");
-  add("--metric", study.metric, OneOf(MetricNames()).c_str(), "What the verdict judges");
+  add("--metric", study.metric, OneOf(MetricNames()).c_str(),
+      "What the verdict judges; get.p99 and the like judge one kind of operation");
   add("--regime", study.regime, OneOf(Words<Regime>()).c_str(),
       "steady ages the tree first, and is the default; settled runs short trials on a tidy one");
   add("--schedule", options.schedule, "auto|whole", "whole never lets arms take turns");

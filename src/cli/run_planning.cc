@@ -96,10 +96,15 @@ std::vector<Warning> WhatClonesLack(const Plan& plan) try {
 Plan PlanRun(Study study, RunOptions& options, Catalog& catalog) {
   RequireKnown("schedule", options.schedule, {"auto", "whole"});
   RequireKnown("format", options.format, ReportFormats());
-  if (!study.metric.empty()) RequireKnown("metric", study.metric, MetricNames());
+  if (!study.metric.empty()) FindMetric(study.metric);
   for (const std::string& table : study.tables)
     RequireKnown("table", table, {kExtraTables.begin(), kExtraTables.end()});
   if (!options.fail_on.empty()) RequireKnown("--fail-on verdict", options.fail_on, {"slower"});
+  if (!options.from_log.empty()) {
+    throw InputError(
+        "only a plain `rocksbench run` takes --from-log. With --dry-run it lists the flags that "
+        "give any other command the same workload.");
+  }
   if (!study.db_bench_command.empty()) FollowPasted(study, options, catalog);
   PlanOptions planning{.machine = ThisMachine(), .force_whole = options.schedule == "whole"};
   if (!options.from_db.empty()) planning.source = InspectSource(options.from_db);

@@ -31,13 +31,6 @@ constexpr LiveObject kLiveObjects[] = {
     {"persistent_cache", "a persistent cache", "more reads go to the files"},
 };
 
-// An OPTIONS file does name RocksDB's own classes, such as rocksdb.FixedPrefix.8.
-bool IsLostObject(std::string_view value) {
-  constexpr std::string_view kNothing[] = {"", "(nil)", "nullptr", "None", "0x0"};
-  return std::ranges::count(kNothing, value) == 0 &&
-         value.find_first_not_of('0') != std::string_view::npos && !value.starts_with("rocksdb.");
-}
-
 std::string StallsOfTheOriginal(const ParsedDocument& log) {
   const std::optional<LogSummary> summary = SummariseLog(log);
   const Real share = summary ? Divide(summary->stall_seconds, summary->uptime_seconds) : Real();
@@ -46,6 +39,13 @@ std::string StallsOfTheOriginal(const ParsedDocument& log) {
 }
 
 }  // namespace
+
+// An OPTIONS file does name RocksDB's own classes, such as rocksdb.FixedPrefix.8.
+bool IsLostObject(std::string_view value) {
+  constexpr std::string_view kNothing[] = {"", "(nil)", "nullptr", "None", "0x0"};
+  return std::ranges::count(kNothing, value) == 0 &&
+         value.find_first_not_of('0') != std::string_view::npos && !value.starts_with("rocksdb.");
+}
 
 std::vector<Warning> WhatAClonedDatabaseLacks(const ParsedDocument& log,
                                               const std::set<std::string>& flags) {

@@ -11,4 +11,7 @@ namespace rocksbench {
 std::vector<Warning> WhatAClonedDatabaseLacks(const ParsedDocument& log,
                                               const std::set<std::string>& flags);
 
+// Whether a value in a LOG stands for an object that only the application can build.
+bool IsLostObject(std::string_view value);
+
 }  // namespace rocksbench

@@ -326,6 +326,7 @@ std::optional<LogSummary> SummariseLog(const ParsedDocument& document) {
     summary.stall_seconds.reset();
   }
   summary.reads = reads;
+  summary.can_be_imitated = document.kind == "log" && document.file != "-";
   AddActivity(document, summary);
   AddClockTimes(document, summary);
   return summary;

@@ -66,6 +66,7 @@ struct LogSummary {
 
   std::vector<LogStretch> activity;  // Of equal lengths; empty with fewer than two jobs.
   double activity_start = 0;         // As SecondsOf gives it.
+  bool can_be_imitated = false;      // It is a LOG that --from-log can read again.
 };
 
 // Seconds since 1970, as if the LOG's local time were UTC.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <cstdlib>
 
@@ -35,11 +36,24 @@ class LoggedSettings {
   }
 
   // Either of the older options makes RocksDB ignore max_background_jobs.
-  std::string ThreadsFor(bool flushes) const {
+  std::string ThreadsOption(bool flushes) const {
     if (IsBelow("max_background_flushes", HUGE_VAL) ||
         IsBelow("max_background_compactions", HUGE_VAL))
-      return Named(flushes ? "max_background_flushes" : "max_background_compactions");
-    return Named("max_background_jobs") + (flushes ? ", of which a quarter flush" : "");
+      return flushes ? "max_background_flushes" : "max_background_compactions";
+    return "max_background_jobs";
+  }
+
+  std::string ThreadsFor(bool flushes) const {
+    const std::string option = ThreadsOption(flushes);
+    return Named(option) +
+           (flushes && option.ends_with("jobs") ? ", of which a quarter flush" : "");
+  }
+
+  // The logged value times `factor`, and at least `least`.
+  std::string Raised(const std::string& name, double factor, int64_t least) const {
+    constexpr double kHighest = 1e15;
+    const double raised = IsBelow(name, kHighest) ? factor * std::stod(values_.at(name)) : 0;
+    return std::to_string(std::max(least, static_cast<int64_t>(raised)));
   }
 
   bool IsBelow(const std::string& name, double limit) const {
@@ -54,6 +68,9 @@ class LoggedSettings {
 
 // What a family's flushes, or its compactions, spent their time on.
 struct JobTime {
+  static constexpr double kMostly = 0.5;
+  bool BlamesCodec() const { return cpu_share >= kMostly && !slow_codec.empty(); }
+
   Real cpu_share;
   std::string slow_codec;  // One that wrote most of their bytes.
 };
@@ -79,30 +96,41 @@ JobTime JobTimeOf(const StallCause& stall, const ParsedDocument& document, bool 
 
 // Empty where their time points to nothing.
 std::string JobsRemedy(const StallCause& stall, const ParsedDocument& document, bool flushes) {
-  constexpr double kMostly = 0.5;
   const JobTime time = JobTimeOf(stall, document, flushes);
   const char* jobs = flushes ? "Flushes" : "Compactions";
-  if (time.cpu_share >= kMostly && !time.slow_codec.empty()) {
+  if (time.BlamesCodec()) {
     return fmt::format(
         "{} compress with {} and are on a CPU for {:.0f}% of their time: give {} a cheaper codec, "
         "such as LZ4, in compression_per_level.",
         jobs, time.slow_codec, *time.cpu_share * 100, flushes ? "L0" : "the upper levels");
   }
-  if (!time.cpu_share || time.cpu_share >= kMostly) return "";
+  if (!time.cpu_share || time.cpu_share >= JobTime::kMostly) return "";
   return fmt::format(
       "{} are on a CPU for only {:.0f}% of their time, so look at the storage, any rate limiter "
       "(rate_limiter_bytes_per_sec) and other load on the machine.",
       jobs, *time.cpu_share * 100);
 }
 
-// Empty unless one of the options is below RocksDB's default.
-std::string LimitsRemedy(const LoggedSettings& settings,
-                         std::initializer_list<std::pair<std::string, int64_t>> defaults) {
+// The limits behind the cause that lie below RocksDB's defaults, each with its default.
+TextMap LoweredLimits(const LoggedSettings& settings, const std::string& cause) {
+  constexpr std::tuple<const char*, const char*, int64_t> kLimits[] = {
+      {"l0", "level0_slowdown_writes_trigger", 20},
+      {"l0", "level0_stop_writes_trigger", 36},
+      {"pending", "soft_pending_compaction_bytes_limit", int64_t{64} << 30},
+      {"pending", "hard_pending_compaction_bytes_limit", int64_t{128} << 30}};
+  TextMap lowered;
+  for (const auto& [prefix, name, value] : kLimits) {
+    if (cause.starts_with(prefix) && settings.IsBelow(name, value))
+      lowered[name] = std::to_string(value);
+  }
+  return lowered;
+}
+
+std::string LimitsRemedy(const LoggedSettings& settings, const std::string& cause) {
   std::vector<std::string> raises;
-  for (const auto& [name, value] : defaults) {
-    if (!settings.IsBelow(name, value)) continue;
-    raises.push_back(fmt::format("{} toward its default of {}", settings.Named(name),
-                                 SettingText(name, std::to_string(value))));
+  for (const auto& [name, value] : LoweredLimits(settings, cause)) {
+    raises.push_back(
+        fmt::format("{} toward its default of {}", settings.Named(name), SettingText(name, value)));
   }
   return raises.empty() ? "" : "Raise " + ListOf(raises) + ".";
 }
@@ -121,22 +149,74 @@ std::string StallRemedy(const StallCause& stall, const ParsedDocument& document)
                              settings.Named("max_write_buffer_number"), threads)};
   } else if (stall.cause.starts_with("l0")) {
     sentences = {"L0 gains files faster than they are compacted.",
-                 LimitsRemedy(settings, {{"level0_slowdown_writes_trigger", 20},
-                                         {"level0_stop_writes_trigger", 36}}),
-                 by_jobs,
+                 LimitsRemedy(settings, stall.cause), by_jobs,
                  fmt::format("For fewer files raise {}; to clear them sooner, {} and {}.",
                              settings.Named("write_buffer_size"),
                              settings.Named("max_subcompactions"), threads)};
   } else if (stall.cause.starts_with("pending")) {
-    sentences = {
-        "Compactions fall behind the writes.",
-        LimitsRemedy(settings, {{"soft_pending_compaction_bytes_limit", int64_t{64} << 30}}),
-        by_jobs, fmt::format("Raise {}, or write more slowly.", threads)};
+    sentences = {"Compactions fall behind the writes.", LimitsRemedy(settings, stall.cause),
+                 by_jobs, fmt::format("Raise {}, or write more slowly.", threads)};
   } else if (stall.cause.starts_with("write-buffer-manager")) {
     sentences = {"Give the WriteBufferManager more memory, as db_write_buffer_size does here."};
   }
   std::erase(sentences, "");
   return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+std::vector<TextMap> RemedyFlags(const StallCause& stall, const ParsedDocument& document,
+                                 const std::string& family_prefix) {
+  const LoggedSettings settings(document, stall);
+  const bool flushes = stall.cause.starts_with("memtable"), l0 = stall.cause.starts_with("l0");
+  std::vector<TextMap> remedies;
+  const auto add = [&](const TextMap& of_family, TextMap flags = {}) {
+    for (const auto& [name, value] : of_family) flags[family_prefix + name] = value;
+    if (!flags.empty()) remedies.push_back(std::move(flags));
+  };
+  const auto doubled = [&](const std::string& name, int64_t least) {
+    return TextMap{{name, settings.Raised(name, 2, least)}};
+  };
+  if (!flushes && !l0 && !stall.cause.starts_with("pending")) {
+    if (settings.IsBelow("db_write_buffer_size", HUGE_VAL))
+      add({}, doubled("db_write_buffer_size", 0));
+    return remedies;
+  }
+  add(LoweredLimits(settings, stall.cause));
+  if (const JobTime time = JobTimeOf(stall, document, flushes); time.BlamesCodec()) {
+    add({{"compression_per_level",
+          (flushes ? "lz4:" : "lz4:lz4:lz4:") + boost::to_lower_copy(time.slow_codec)}});
+  }
+  const std::string option = settings.ThreadsOption(flushes);
+  // It takes 8 jobs for two of them to flush.
+  TextMap threads = doubled(option, !option.ends_with("jobs") ? 2 : flushes ? 8 : 4);
+  if (l0) {
+    const bool logged = settings.IsBelow("write_buffer_size", HUGE_VAL);
+    add({{"write_buffer_size", settings.Raised("write_buffer_size", 4, logged ? 0 : 256 << 20)}});
+    threads.merge(doubled("max_subcompactions", 4));
+  }
+  add(flushes ? doubled("max_write_buffer_number", 4) : TextMap(), threads);
+  return remedies;
+}
+
+std::string_view StallReason(std::string_view cause) {
+  constexpr std::pair<const char*, const char*> kReasons[] = {
+      {"l0-file-count", "L0 had too many files"},
+      {"pending-compaction", "too much compaction was due"},
+      {"memtable-limit", "too many memtables waited to be flushed"},
+      {"write-buffer-manager", "the memtables outgrew their shared limit"}};
+  for (const auto& [part, words] : kReasons) {
+    if (cause.find(part) != std::string_view::npos) return words;
+  }
+  return "";
+}
+
+std::string CommonestStallReason(const CountMap& stalls_by_cause) {
+  CountMap by_reason;
+  for (const auto& [cause, stalls] : stalls_by_cause) {
+    const std::string reason(StallReason(cause));
+    if (stalls > 0) by_reason[reason.empty() ? "of " + cause : reason] += stalls;
+  }
+  if (by_reason.empty()) return "";
+  return std::ranges::max_element(by_reason, {}, &CountMap::value_type::second)->first;
 }
 
 }  // namespace rocksbench

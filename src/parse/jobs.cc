@@ -140,6 +140,9 @@ void JobTracker::AddFile(int64_t id, bool blob) {
   } else {
     running.table_bytes = event_.Number("file_size");
     job.keys_out = event_.NestedNumber("\"num_entries\"");
+    job.key_bytes = event_.NestedNumber("\"raw_key_size\"");
+    job.value_bytes = event_.NestedNumber("\"raw_value_size\"");
+    job.deletes = event_.NestedNumber("\"num_deletions\"");
   }
 }
 
@@ -159,6 +162,7 @@ void JobTracker::Finish(int64_t id, bool flush) {
     job.write_bytes = running.table_bytes;
     if (job.write_bytes) job.output_files = job.write_bytes > 0 ? 1 : 0;
   } else {
+    job.key_bytes = job.value_bytes = job.deletes = std::nullopt;
     job.seconds = MicrosToSeconds(event_.Number("compaction_time_micros"));
     job.cpu_seconds = MicrosToSeconds(event_.Number("compaction_time_cpu_micros"));
     job.output_level = event_.Number("output_level");

@@ -136,10 +136,13 @@ struct Job {
   Count subcompactions;
   Text compression;
   Count proximal_write_bytes;  // The part of write_bytes that went to the level above the output.
+  // Of the table file that a flush wrote. The sizes are before compression, and a key's includes
+  // the 8 bytes that RocksDB adds.
+  Count key_bytes, value_bytes, deletes;
   ROCKSBENCH_FIELDS(line, time, session, kind, job, column_family, reason, seconds, cpu_seconds,
                     input_level, output_level, input_files, output_files, input_bytes, write_bytes,
                     blob_write_bytes, keys_in, keys_out, subcompactions, compression,
-                    proximal_write_bytes)
+                    proximal_write_bytes, key_bytes, value_bytes, deletes)
 };
 
 // One "Stalling writes" or "Stopping writes" message.

@@ -178,13 +178,14 @@ Section RatioCharts(const RunView& view) {
 }
 
 Section ScalingCharts(const RunView& view) {
-  const FigureInfo& judged = InfoOf(FindMetric(view.analysis.plan.metric).figure);
+  const Metric& judged = FindMetric(view.analysis.plan.metric);
   std::vector<Chart> charts;
   for (const std::span<const Comparison> step : StepsAcrossConditions(view.analysis)) {
-    Chart& chart = charts.emplace_back(WithArms(view, {.kind = "lines",
-                                                       .title = step.front().step,
-                                                       .y_label = std::string(judged.heading),
-                                                       .unit = ChartUnit(judged.unit)}));
+    Chart& chart =
+        charts.emplace_back(WithArms(view, {.kind = "lines",
+                                            .title = step.front().step,
+                                            .y_label = std::string(judged.Heading()),
+                                            .unit = ChartUnit(InfoOf(judged.figure).unit)}));
     for (const Comparison& comparison : step) {
       for (size_t arm = 0; arm < comparison.cells.size(); ++arm) {
         chart.series[arm].points.push_back(

@@ -96,18 +96,19 @@ std::vector<Section> RunSections(const Analysis& analysis, bool with_charts) {
   Section profiles = section("Profiles", nullptr, {ProfileTable(view), FunctionsTable(view)});
   if (with_charts) AddFlameGraphs(view, profiles);
 
-  return {section("Overview", RatioCharts, std::move(results)),
-          section("Steady state", nullptr, {EvidenceTable(view)}),
-          section("Scaling", ScalingCharts, {}),
-          section("Latency against load", LoadCharts, {FigureTable(view, "load")}),
-          section("Latency", PercentileCharts, {FigureTable(view, "latency")}),
-          section("Over time", TimelineCharts, {}),
-          section("IO by level", LevelCharts, std::move(writes)),
-          section("Other figures", nullptr,
-                  {FigureTable(view, "background"), FigureTable(view, "reads"),
-                   FigureTable(view, "io"), CountersTable(view)}),
-          section("Options and builds", nullptr, {DifferencesTable(view)}),
-          std::move(profiles)};
+  return {
+      section("Overview", RatioCharts, std::move(results)),
+      section("Steady state", nullptr, {EvidenceTable(view)}),
+      section("Scaling", ScalingCharts, {}),
+      section("Latency against load", LoadCharts, {FigureTable(view, "load")}),
+      section("Latency", PercentileCharts, {FigureTable(view, "latency"), OperationsTable(view)}),
+      section("Over time", TimelineCharts, {}),
+      section("IO by level", LevelCharts, std::move(writes)),
+      section("Other figures", nullptr,
+              {FigureTable(view, "background"), FigureTable(view, "reads"), FigureTable(view, "io"),
+               CountersTable(view)}),
+      section("Options and builds", nullptr, {DifferencesTable(view)}),
+      std::move(profiles)};
 }
 
 }  // namespace

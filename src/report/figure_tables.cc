@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/wording.h"
+#include "records/operation_kinds.h"
 #include "report/format.h"
 #include "report/tables.h"
 
@@ -73,6 +75,28 @@ std::vector<Entry> FigureEntries(const Cell& cell, const std::vector<Figure>& fi
   return entries;
 }
 
+// Empty where the cell did none of this kind.
+std::vector<Entry> OperationEntries(const Cell& cell, const std::string& kind) {
+  const auto mean = [&](const auto& read) {
+    return MeanOver(cell, [&](const Result& result) {
+      const auto stats = result.operations.find(kind);
+      return stats == result.operations.end() ? Real() : read(result, stats->second);
+    });
+  };
+  const Real share = mean([](const Result& result, const OperationStats& stats) {
+    return Divide(stats.ops, result.calls);
+  });
+  if (!(share > 0)) return {};
+  std::vector<Entry> entries = {FigureEntry(Unit::kShare, share)};
+  for (const auto member : {&Latency::p50, &Latency::p99, &Latency::p999, &Latency::max}) {
+    entries.push_back(
+        FigureEntry(Unit::kNanoseconds, mean([&](const Result&, const OperationStats& stats) {
+                      return stats.latency_ns.*member;
+                    })));
+  }
+  return entries;
+}
+
 }  // namespace
 
 Table FigureTable(const RunView& view, std::string_view name) {
@@ -97,6 +121,43 @@ Table FigureTable(const RunView& view, std::string_view name) {
       name == "load" ||
       (name == "reads" && std::ranges::any_of(view.analysis.comparisons, CacheSizesDiffer));
   if (!view.Wants(name) && !explains) table.brief_rows = 0;
+  return table;
+}
+
+Table OperationsTable(const RunView& view) {
+  const bool one_arm = view.arms.labels.size() == 1;
+  Table table{"Latency by kind of operation",
+              FigureColumns({Figure::kP50Ns, Figure::kP99Ns, Figure::kP999Ns, Figure::kMaxNs})};
+  table.columns.insert(table.columns.begin(),
+                       {{one_arm ? "kind" : view.arms.heading, false}, {"share"}});
+  std::set<std::string> scan_lengths;
+  for (const Comparison& comparison : view.analysis.comparisons) {
+    for (const std::string_view name : kOperationKinds) {
+      const std::string kind(name);
+      for (size_t arm = 0; arm < comparison.cells.size(); ++arm) {
+        Row row{comparison.Name() + (one_arm ? "" : ": " + kind),
+                OperationEntries(comparison.cells[arm], kind)};
+        if (row.entries.empty()) continue;
+        row.entries.insert(row.entries.begin(), {one_arm ? kind : view.arms.labels[arm]});
+        table.rows.push_back(std::move(row));
+      }
+    }
+    for (const Cell& cell : comparison.cells) {
+      ForEachResult(cell, [&](const Result& result) {
+        const auto assumed = result.details.find(std::string(kAssumedScanLength));
+        if (assumed != result.details.end()) scan_lengths.insert(assumed->second);
+      });
+    }
+  }
+  if (!scan_lengths.empty()) {
+    table.footnotes = {
+        fmt::format("A trace holds no Next or Prev, so each scan read scan_length entries: {}.",
+                    ListOf({scan_lengths.begin(), scan_lengths.end()}))};
+  }
+  // One kind repeats the results, and a long list would push them off the screen.
+  if (table.rows.size() > table.brief_rows / 2 ||
+      (table.rows.size() == view.arms.labels.size() && scan_lengths.empty()))
+    table.brief_rows = 0;
   return table;
 }
 

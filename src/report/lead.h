@@ -22,11 +22,13 @@ Lead LeadOf(const Explanation& explanation, const Analysis& analysis);
 Lead LeadOf(const Bisection& bisection, const Analysis& analysis);
 Lead LeadOf(const Capacity& capacity, const Analysis& analysis);
 Lead LeadOf(const Tuning& tuning, const Analysis& analysis);
+Lead LeadOf(const Reproduction& reproduction, const Analysis& analysis);
 
 // Each adds its fields to the finished JSON report.
 void AddToReport(const Explanation& explanation, Json& report);
 void AddToReport(const Bisection& bisection, Json& report);
 void AddToReport(const Capacity& capacity, Json& report);
 void AddToReport(const Tuning& tuning, Json& report);
+void AddToReport(const Reproduction& reproduction, Json& report);
 
 }  // namespace rocksbench

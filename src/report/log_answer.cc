@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "analysis/wording.h"
+#include "base/text.h"
 #include "base/units.h"
+#include "logs/stall_remedy.h"
 #include "report/answer.h"
 #include "report/format.h"
 
@@ -32,15 +34,8 @@ std::string StallTimeInWords(const LogSummary& log, const std::string& subject) 
 }
 
 std::string CauseInWords(const std::string& cause) {
-  constexpr std::pair<const char*, const char*> kCauses[] = {
-      {"l0-file-count", "L0 had too many files"},
-      {"pending-compaction", "too much compaction was due"},
-      {"memtable-limit", "too many memtables waited to be flushed"},
-      {"write-buffer-manager", "the memtables outgrew their shared limit"}};
-  for (const auto& [part, words] : kCauses) {
-    if (cause.find(part) != std::string::npos) return fmt::format("because {} ({})", words, cause);
-  }
-  return "for " + cause;
+  const std::string_view reason = StallReason(cause);
+  return reason.empty() ? "for " + cause : fmt::format("because {} ({})", reason, cause);
 }
 
 std::string StallsInWords(const LogSummary& log) {
@@ -114,6 +109,13 @@ std::vector<std::string> AnswerFor(const LogSummary& log) {
                                      WritesInWords(log) + BusiestLevelInWords(log)};
   if (answer[0].empty() && log.stall_seconds == 0) answer[1] += " Writes did not stall.";
   if (log.reads) answer.push_back(ReadsInWords(*log.reads));
+  if (log.can_be_imitated && !log.stall_causes.empty() && !log.stall_causes[0].remedy.empty()) {
+    answer.emplace_back("This command tests the remedies on a workload like the LOG's:");
+    // Several LOGs that were read as one go by their folder.
+    const std::string path =
+        log.file.ends_with("LOG*") ? log.file.substr(0, log.file.size() - 4) + "." : log.file;
+    answer.push_back(ShellCommand({"rocksbench", "run", "--from-log", path}));
+  }
   std::erase(answer, "");
   return answer;
 }

@@ -37,6 +37,7 @@ Table ResolutionTable(const RunView& view);
 // figure_tables.cc. `name` is "latency", "load", "reads", "compaction", "wal", "io" or
 // "background".
 Table FigureTable(const RunView& view, std::string_view name);
+Table OperationsTable(const RunView& view);
 Table CountersTable(const RunView& view);
 
 // level_tables.cc

@@ -96,7 +96,7 @@ Table ResultsTable(const RunView& view) {
   // The judged figure stands beside its ratio.
   std::vector<Figure> others = {Figure::kOpsPerSec,  Figure::kP50Ns, Figure::kP99Ns,
                                 Figure::kCpuNsPerOp, Figure::kWAmp,  Figure::kStallRatio};
-  std::erase(others, metric.figure);
+  if (metric.operation.empty()) std::erase(others, metric.figure);
   // Early releases of db_bench print nothing else.
   const auto lacks_throughput = [](const Comparison& comparison) {
     return std::ranges::any_of(comparison.cells, [](const Cell& cell) {
@@ -107,7 +107,7 @@ Table ResultsTable(const RunView& view) {
     others.push_back(Figure::kThreadNsPerOp);
   }
   const FigureInfo& judged = InfoOf(metric.figure);
-  std::vector<Column> columns = {{std::string(judged.heading)},
+  std::vector<Column> columns = {{std::string(metric.Heading())},
                                  {one_arm ? "trials" : "ratio"},
                                  {"95% CI"},
                                  {"verdict", false}};
@@ -121,7 +121,8 @@ Table ResultsTable(const RunView& view) {
   Table table = CellTable(view, "Results", columns, [&](const Comparison& all, const Cell& cell) {
     if (cell.measurements.empty()) return std::vector<Entry>();
     std::vector<Entry> row(4);
-    row[0] = FigureEntry(judged.unit, MeanOf(cell, judged.figure));
+    row[0] = FigureEntry(judged.unit,
+                         MeanOver(cell, [&](const Result& result) { return metric.Read(result); }));
     row[3].text = WhyNoVerdict(cell);
     if (one_arm) {
       row[1].text = std::to_string(cell.trials);

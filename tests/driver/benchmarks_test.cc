@@ -25,7 +25,9 @@ TEST_F(Benchmarks, EachRunsAndGivesOneValidResult) {
     if (info.name == "samplekeys" || !(info.needs.empty() || info.needs == "fillseq")) continue;
     if (info.starts_empty && info.provides != "fillseq") continue;
     // These need flags of their own, and have tests of their own.
-    if (info.name.ends_with("deterministic") || info.name == "verifyfilechecksums") continue;
+    if (info.name.ends_with("deterministic") || info.name == "verifyfilechecksums" ||
+        info.name == "replay")
+      continue;
     if (info.name == "multiscan" && !driver::ReleaseHas(1006)) continue;
     const DriverRun run =
         Try("--num=2000 --reads=1000 --merge_operator=put --benchmarks=fillseq," + info.name);

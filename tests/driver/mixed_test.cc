@@ -58,7 +58,7 @@ TEST_F(Mixed, FamiliesGetTheirWeightsWithNumberedKeysAndWithOwnKeys) {
   for (const std::string keys : {"", " --use_existing_keys"}) {
     Drive("--benchmarks=fillseq,flush" + flags);
     const DriverRun run = Drive(fmt::format(
-        "--benchmarks=mixed,flush,sstables --use_existing_db --mix=insert=1 --reads=10000 "
+        "--benchmarks=mixed,flush,sstables --use_existing_db --mix=insert=1 --reads=30000 "
         "--column_family_weights=0:1:3 --compression_type=none{}{}",
         flags, keys));
     // A family lists its new file first, whose size tells its share of the inserts.
@@ -68,7 +68,7 @@ TEST_F(Mixed, FamiliesGetTheirWeightsWithNumberedKeysAndWithOwnKeys) {
          ++match)
       sizes.push_back(std::stod((*match)[1]));
     ASSERT_EQ(sizes.size(), 5) << run.out;
-    EXPECT_NEAR(sizes[3] / (sizes[1] + sizes[3]), 0.75, 0.015) << keys;
+    EXPECT_NEAR(sizes[3] / (sizes[1] + sizes[3]), 0.75, 0.01) << keys;
   }
 }
 

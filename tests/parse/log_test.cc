@@ -34,14 +34,14 @@ TEST(Log, JoinsTheLinesOfEachJob) {
     "cpu_seconds": 0.000978, "input_level": null, "output_level": 0, "input_files": null,
     "output_files": 1, "input_bytes": 55818, "write_bytes": 28834, "blob_write_bytes": null,
     "keys_in": 443, "keys_out": 413, "subcompactions": null, "compression": "Snappy",
-    "proximal_write_bytes": null})"));
+    "proximal_write_bytes": null, "key_bytes": 9912, "value_bytes": 41300, "deletes": 0})"));
   EXPECT_EQ(Figures(log)["jobs"][7], Json::parse(R"({
     "time": "2027-01-04T11:01:42.290774", "session": 1, "kind": "compaction", "job": 9,
     "column_family": "default", "reason": "LevelL0FilesNum", "seconds": 0.007872,
     "cpu_seconds": 0.001634, "input_level": 0, "output_level": 1, "input_files": 4,
     "output_files": 1, "input_bytes": 159620, "write_bytes": 120636, "blob_write_bytes": null,
     "keys_in": 2356, "keys_out": 1856, "subcompactions": 1, "compression": "Snappy",
-    "proximal_write_bytes": null})"));
+    "proximal_write_bytes": null, "key_bytes": null, "value_bytes": null, "deletes": null})"));
   ASSERT_EQ(log.stalls.size(), 2);
   EXPECT_EQ(log.stalls[0].cause, "l0-file-count-limit-delays");
   EXPECT_EQ(log.stalls[0].amount, 3);

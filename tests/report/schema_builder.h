@@ -29,7 +29,7 @@ class SchemaBuilder {
     builder.AddParsed<ParsedHistogram>("histogram");
     builder.AddParsed<ParsedInterval>("progress");
     builder.AddParsed<ParsedSource>("document");
-    builder.AddStored<Result, History, Explanation, Bisection, Capacity, Tuning>();
+    builder.AddStored<Result, History, Explanation, Bisection, Capacity, Tuning, Reproduction>();
     builder.AddReport();
     const Json document = builder.Of<ParsedDocument>();
     builder.Constrain();
@@ -131,7 +131,7 @@ class SchemaBuilder {
     const auto one_of = [&](const char* name, const char* field, const Json& values) {
       definitions_[name]["properties"][field] = {{"enum", values}};
     };
-    one_of("Manifest", "metric", MetricNames());
+    one_of("Manifest", "metric", AllMetricNames());
     one_of("ParsedDocument", "kind", {"log", "db_bench", "report"});
     one_of("Job", "kind", {"flush", "compaction"});
   }

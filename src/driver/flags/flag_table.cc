@@ -123,6 +123,11 @@ std::vector<FlagGroup> CodedFlagGroups() {
       {kScanLengthMax, Int32(), "0", kRuntime, "", "Above scan_length, lengths are uniform between the two."},
       {kColumnFamilyWeights, text, "", kWork, "", "A weight for each column family, separated by colons. Default: as its share of the keys."},
     }, kWorkload},
+    {"replay", {
+      {kTraceFile, text, "", kRuntime, "", "A trace that DB::StartTrace wrote. The driver writes none."},
+      {kTraceReplayFastForward, Number(0, kNoMax), "1", kRuntime, "", "Keep the trace's own times, this many times faster; 0 means full speed. rocksbench run defaults to 0."},
+      {kTraceReplayThreads, Integer(1, 4096), "1", kRuntime, "", "db_bench's form of threads for replay; the larger of the two counts."},
+    }, kWorkload},
     {"mixgraph", {
       {kMixGetRatio, Number(0, kNoMax), "1", kWork, "", "Weight of Gets."},
       {kMixPutRatio, Number(0, kNoMax), "0", kWork, "", "Weight of Puts."},

@@ -101,6 +101,11 @@ inline constexpr Handle<int64_t> kScanLength{{"scan_length"}};
 inline constexpr Handle<int64_t> kScanLengthMax{{"scan_length_max"}};
 inline constexpr Handle<std::string> kColumnFamilyWeights{{"column_family_weights"}};
 
+// replay
+inline constexpr Handle<std::string> kTraceFile{{"trace_file"}};
+inline constexpr Handle<double> kTraceReplayFastForward{{"trace_replay_fast_forward"}};
+inline constexpr Handle<int64_t> kTraceReplayThreads{{"trace_replay_threads"}};
+
 // mixgraph
 inline constexpr Handle<double> kMixGetRatio{{"mix_get_ratio"}};
 inline constexpr Handle<double> kMixPutRatio{{"mix_put_ratio"}};

@@ -16,6 +16,7 @@
   FILE(TransactionBenchmarks)           \
   FILE(OwnMixBenchmarks)                \
   FILE(MixGraphBenchmarks)              \
+  FILE(ReplayBenchmarks)                \
   FILE(InsertBenchmarks)                \
   FILE(SnapshotBenchmarks)              \
   FILE(TpcbBenchmarks)                  \
@@ -77,7 +78,6 @@ const TextMap& BenchmarksLeftOut() {
       {"openandcompact", "remote compaction is not covered yet"},
       {"readrandomcoroutine", kFolly},
       {"readrandomentity", kEntities},
-      {"replay", "traces are not covered yet"},
       {"stats_history", "it only prints old statistics; use statistics=1"},
       {"timeseries", "its emulated clock and expiry are not covered"},
       {"verify", "it compares two databases and measures nothing; use ldb"},

@@ -5,6 +5,10 @@
 #include "driver/flags/settings.h"
 #include "records/protocol.h"
 
+namespace rocksbench {
+struct Result;
+}
+
 namespace rocksbench::driver {
 
 class SharedState;
@@ -58,7 +62,9 @@ struct Benchmark {
   void (*check)(SharedState&) = nullptr;          // Untimed, at the end. Throws RunError.
   double (*data_bytes)(const Settings&) =
       nullptr;  // Before compression; num keys and values if unset.
-  double (*seconds)(const Settings&) = nullptr;  // A rough running time, where no quota tells it.
+  double (*seconds)(const Settings&) = nullptr;   // A rough running time, where no quota tells it.
+  double (*own_rate)(const Settings&) = nullptr;  // Above 0 where it keeps a schedule of its own.
+  void (*review)(SharedState&, Result&) = nullptr;  // Adds its own warnings and details.
 };
 
 const std::vector<Benchmark>& AllBenchmarks();

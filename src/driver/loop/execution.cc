@@ -176,6 +176,8 @@ Result Execution::Finish(const std::optional<Totals>& estimate) {
     harness_seconds =
         totals.spin_seconds + ToSeconds(evictor_cpu) * totals.seconds / ToSeconds(length);
   }
+  if (const auto own = result.counters.extract(std::string(kHarnessCpuCounter)))
+    harness_seconds += own.mapped();
   result.process = process;
   if (result.ops > 0) {
     const double cpu_seconds = process.user_seconds + process.system_seconds - harness_seconds;

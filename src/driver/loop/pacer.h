@@ -20,6 +20,8 @@ class Pacer {
   // Open-loop load: every slot is served, and latency runs from the slot's time. `phase`, from 0
   // to 1, staggers the threads.
   void Schedule(double ops_per_second, bool poisson, double phase);
+  // Moves the next slot of a schedule to this many nanoseconds after its beginning.
+  void SetDue(double nanos) { due_ = nanos; }
   // A ceiling: operations are released once a `period`, and lost time is soon forgiven.
   void Throttle(double ops_per_second, Nanos period = ToNanos(0.001));
   // Burns this share of each operation's time after it.

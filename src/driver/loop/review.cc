@@ -106,6 +106,7 @@ void Review(const Benchmark& benchmark, SharedState& shared, Result& result) {
     result.valid = false;
     result.warnings.push_back(*warning);
   }
+  if (benchmark.review != nullptr) benchmark.review(shared, result);
   // They would be those of the first database alone.
   if (shared.store.Databases().size() > 1) result.lsm.reset();
 }

@@ -8,6 +8,9 @@
 
 namespace rocksbench::driver {
 
+// The counter for CPU time that a workload's own helpers took, which is not RocksDB's cost.
+inline constexpr std::string_view kHarnessCpuCounter = "harness_cpu_seconds";
+
 // What the threads of one running benchmark have in common. Any thread may call it, but each call
 // takes a lock, so a workload does that when it is made or destroyed, not in Step().
 class SharedState {

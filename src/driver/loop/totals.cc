@@ -38,8 +38,10 @@ void Restate(Result& result, const Totals& totals) {
   result.seconds = seconds;
   result.ops_per_sec = totals.ops / seconds;
   result.latency_ns = totals.latency.Summary();
-  for (const auto& [kind, latencies] : totals.latency_by_kind)
-    result.operations[std::string(kind)] = {latencies.count(), latencies.Summary()};
+  for (const auto& [kind, latencies] : totals.latency_by_kind) {
+    if (latencies.count() > 0)
+      result.operations[std::string(kind)] = {latencies.count(), latencies.Summary()};
+  }
   if (result.rate) {
     result.rate->sustained =
         result.ops_per_sec >= kSustainedShare * result.rate->target_ops_per_sec;

@@ -107,6 +107,9 @@ void Worker::Loop(Workload& workload) {
       if (sum.ops >= sampler_.due()) sampler_.Turn(sum.ops, sum.moves);
       checkpoint = std::min(quota, sampler_.due());
     }
+    if constexpr (requires { workload.Fetch(); }) {
+      if (workload.Fetch()) start = Clock::Now();
+    }
     if (paced) [[unlikely]]
       start = pacer.Wait(start, deadline);
     if constexpr (requires { workload.Await(); }) {
@@ -130,7 +133,8 @@ void Worker::Loop(Workload& workload) {
 
 // A workload is made on its own thread, outside the timed phase. Step() is one timed call. One
 // that depends on another thread may also have Await(), which runs before each call and returns
-// whether it waited; the wait is not latency. Record(latency), where it exists, follows each call.
+// whether it waited; the wait is not latency. Fetch() is the same, but runs before the pacer waits,
+// and so may set the call's time. Record(latency), where it exists, follows each call.
 template <class T>
 concept Workload = std::constructible_from<T, Worker&> && requires(T workload) {
   { workload.Step() } -> std::same_as<Outcome>;

@@ -15,6 +15,7 @@
 #include "driver/modes/validation.h"
 #include "driver/steady/cycle.h"
 #include "driver/steady/methods.h"
+#include "driver/workloads/replay/trace_file.h"
 
 namespace rocksbench::driver {
 namespace {
@@ -39,6 +40,7 @@ std::string KeyOf(const Benchmark& benchmark, const Settings& settings, const au
       rocksdb::ReadFileToString(rocksdb::Env::Default(), std::string(value), &value)
           .PermitUncheckedError();
     }
+    if (flag.name == flag::kTraceFile.name && !value.empty()) value = TraceFingerprint(value);
     text += fmt::format("\n{}={}", name, value);
   }
   return HashText(text);
@@ -57,6 +59,11 @@ bool PacesWrites(const Flag& flag) {
          flag.name == flag::kDisableWal.name;
 }
 
+bool KeepsSchedule(const Benchmark& benchmark, const Settings& settings) {
+  return settings[flag::kRate] > 0 ||
+         (benchmark.own_rate != nullptr && benchmark.own_rate(settings) > 0);
+}
+
 std::string WhyNoTurns(const Benchmark& benchmark, const Settings& settings,
                        const Configuration& config) {
   const bool writes = benchmark.info.writes;
@@ -64,7 +71,7 @@ std::string WhyNoTurns(const Benchmark& benchmark, const Settings& settings,
     return "it waits for writes to reach storage";
   }
   if (config.db.use_direct_reads || settings[flag::kEvictPageCache]) return "it reads from storage";
-  if (settings[flag::kRate] > 0) return "it runs at a fixed rate";
+  if (KeepsSchedule(benchmark, settings)) return "it runs at a fixed rate";
   if (writes && config.db.rate_limiter) return "its rate limiter waits by the wall clock";
   if (benchmark.single_action) return "it is one action";
   return "";
@@ -210,7 +217,7 @@ Assessment AssessOne(const Benchmark& benchmark, const Invocation& invocation) {
       .turn_seconds = only_reads ? kReadersTurnSeconds : kWritersTurnSeconds,
       .only_reads = only_reads,
       .stretches = only_reads && benchmark.info.timed && settings[flag::kDuration] > 0,
-      .fixed_rate = settings[flag::kRate] > 0,
+      .fixed_rate = KeepsSchedule(benchmark, settings),
       .evicts = settings[flag::kEvictPageCache],
       .readers = benchmark.info.reads_only ? benchmark.foreground.name : "",
       .threads = ThreadCount(benchmark.foreground, settings),
@@ -249,6 +256,7 @@ Assessment AssessPasted(Invocation invocation) {
   // The one default in which the driver otherwise departs from db_bench.
   pasted.try_emplace(flag::kMultireadBatched, "0");
   invocation.flags.merge(pasted);
+  RequireTraceIsReplayed(command);
   Assessment all{
       .defaults = invocation.flags,
       .pasted = PastedCommand{command[flag::kBenchmarks], {}, command[flag::kDb], keeps_data},

@@ -45,6 +45,7 @@ TextMap DefaultsFor(const Benchmark& benchmark, const Invocation& invocation, bo
       if (info.timed && !counted && !in_cycles &&
           (info.reads || info.reads_only || given(flag::kRate)))
         add(flag::kDuration, !info.writes && invocation.regime == Regime::kSettled ? "0.5" : "1");
+      if (benchmark.own_rate != nullptr) add(flag::kTraceReplayFastForward, "0");
       if (info.reads) add(flag::kWarmCache, "1");
       if (info.reads_only) add(flag::kWarmup, "0.05");
       // Or a faster arm would leave more of its compactions undone, and seem to write less.

@@ -130,6 +130,7 @@ class Reporter {
 void RunSequence(const Settings& settings) {
   const std::vector<ListedBenchmark> list = ParseBenchmarkList(settings[flag::kBenchmarks]);
   for (const ListedBenchmark& listed : list) Validate(*listed.benchmark, settings);
+  RequireTraceIsReplayed(settings);
   Session session(settings, rocksdb::Env::Default());
   Reporter reporter(settings);
   PrintHeader(settings.Unwatched(), session.path());

@@ -10,6 +10,7 @@
 #include "driver/db/release.h"
 #include "driver/db/status.h"
 #include "driver/loop/many_databases.h"
+#include "driver/modes/benchmark_list.h"
 #include "driver/probes/perf_control.h"
 
 namespace rocksbench::driver {
@@ -63,6 +64,16 @@ void RequireOpenable(const Settings& settings) {
 }
 
 }  // namespace
+
+void RequireTraceIsReplayed(const Settings& command) {
+  if (!command.Unwatched().Has(flag::kTraceFile)) return;
+  for (const ListedBenchmark& listed : ParseBenchmarkList(command[flag::kBenchmarks])) {
+    if (listed.benchmark->info.name == "replay") return;
+  }
+  throw InputError(
+      "only replay takes trace_file: the driver writes no traces. Record one with db_bench or "
+      "DB::StartTrace.");
+}
 
 void Validate(const Benchmark& benchmark, const Settings& settings) {
   const Settings own = settings.Unwatched().WithDefaults(benchmark.defaults);

@@ -109,8 +109,13 @@ class Seeker {
   // Only the key itself counts as found.
   Outcome Scan(rocksdb::Iterator& entry, const rocksdb::Slice& key, int64_t nexts, bool reverse) {
     entry.Seek(key);
-    bool valid = entry.Valid();
-    Outcome outcome{.lookups = 1, .found = valid && entry.key() == key};
+    const bool valid = entry.Valid();
+    return ReadOn(entry, valid, nexts, reverse,
+                  {.lookups = 1, .found = valid && entry.key() == key});
+  }
+  // After a seek, which left `entry` valid or not. Adds to `outcome`.
+  Outcome ReadOn(rocksdb::Iterator& entry, bool valid, int64_t nexts, bool reverse,
+                 Outcome outcome) {
     for (int64_t i = 0; i < nexts && valid; ++i) {
       const rocksdb::Slice value = entry.value();
       // As in db_bench, the start of each value is really read.

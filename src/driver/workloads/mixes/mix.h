@@ -1,10 +1,11 @@
 #pragma once
 
-#include <array>
+#include <span>
 #include <vector>
 
 #include "driver/data/random.h"
 #include "driver/flags/settings.h"
+#include "records/operation_kinds.h"
 
 namespace rocksbench::driver {
 
@@ -38,8 +39,7 @@ struct Mix {
     kDeleteRange,
     kKinds
   };
-  static constexpr std::array<std::string_view, kKinds> kNames = {
-      "get", "put", "scan", "delete", "multiget", "merge", "update", "insert", "deleterange"};
+  static constexpr auto kNames = std::span(kOperationKinds).first<kKinds>();
 
   // Throws InputError.
   explicit Mix(const Settings& settings);
