@@ -30,7 +30,7 @@ if(ROCKSBENCH_MICRO OR ROCKSBENCH_TESTS)
 endif()
 if(NOT ROCKSBENCH_DRIVER_ONLY)
   foreach(folder IN ITEMS analysis logs parse report study plan policy explain results releases
-                          databases run profile history bisect cli)
+                          databases run profile history bisect tuning cli)
     add_subdirectory(src/${folder})
   endforeach()
   add_subdirectory(bench/peers)

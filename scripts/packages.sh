@@ -7,7 +7,7 @@ declare -A groups=(
     libcli11-dev nlohmann-json3-dev libsimdjson-dev libtomlplusplus-dev libmuparser-dev
     libboost-dev libboost-filesystem-dev zlib1g-dev libkainjow-mustache-dev libjs-chart.js
     libsnappy-dev liblz4-dev libzstd-dev libgtest-dev libgmock-dev librapidcheck-dev
-    linux-perf"
+    libeigen3-dev linux-perf"
   [test]="rocksdb-tools chromium fonts-dejavu-core python3-jsonschema parallel groff-base time
     jq util-linux-extra"
   [lint]="git clang-16 clang-tidy-16 clang-format-16 shellcheck"

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(rocksbench ${sources})
 target_link_libraries(rocksbench PRIVATE rocksbench_bisect rocksbench_explain rocksbench_history
-  rocksbench_parse CLI11::CLI11)
+  rocksbench_parse rocksbench_tuning CLI11::CLI11)
 target_compile_definitions(rocksbench PRIVATE ROCKSBENCH_VERSION="${PROJECT_VERSION}")
 rocksbench_precompile(cli HEADERS <CLI/CLI.hpp> LIBRARIES CLI11::CLI11)
 rocksbench_use_headers(rocksbench cli)

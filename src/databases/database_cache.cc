@@ -136,4 +136,19 @@ void DatabaseCache::Return(const Task& task, const Clone& clone,
   Store(Successor(task.running_tree), workspace_.scratch(), clone, ageing);
 }
 
+void DatabaseCache::KeepOnly(const std::vector<const Task*>& tasks) {
+  std::set<std::string> wanted;
+  for (const Task* task : tasks) {
+    wanted.insert({task->running_tree, Successor(task->running_tree)});
+    if (task->leaves) wanted.insert(task->leaves->id);
+    for (const Recipe* recipe = task->start.get(); recipe; recipe = recipe->maker.start.get())
+      wanted.insert(recipe->id);
+  }
+  for (const auto& [id, stored] : stored_) {
+    if (!stored || !stored->made_here || wanted.contains(id)) continue;
+    served_.erase(id);
+    Drop(id);
+  }
+}
+
 }  // namespace rocksbench

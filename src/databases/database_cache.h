@@ -35,6 +35,10 @@ class DatabaseCache {
   Ending EndingFor(const Task& task);
   void Return(const Task& task, const Clone& clone, const std::optional<SteadyEvidence>& evidence);
 
+  // Removes what this run has made, but for the databases that these tasks start from, come from
+  // or hand on. One that is needed again is made again.
+  void KeepOnly(const std::vector<const Task*>& tasks);
+
  private:
   struct Stored {
     std::filesystem::path folder;

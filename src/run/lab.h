@@ -34,6 +34,8 @@ class Lab {
   int64_t Run(const Plan& plan, Policy& policy, ResultFolder& store);
   // The time that policies are told: that of every Run() so far, and of the run that was resumed.
   double Spent(const ResultFolder& store) const;
+  // Frees the disk of this run's databases, but for those that these tasks need.
+  void KeepOnly(const std::vector<const Task*>& tasks) { databases_.KeepOnly(tasks); }
   // One trial under a profiler, which is stored nowhere.
   std::vector<Measurement> Watch(const TrialRequest& request, TrialWatcher& watcher);
 

@@ -147,22 +147,6 @@ size_t EndOfTomlText(std::string_view toml, size_t start) {
   return std::min(tripled ? toml.find_first_not_of(mark, at) : at + 1, toml.size());
 }
 
-// toml++ limits how deep values nest, but not dotted keys, and then overflows the stack.
-void RequireShallowKeys(std::string_view toml) {
-  constexpr int kMostParts = 8;
-  int parts = 1;
-  for (size_t at = 0; (at = toml.find_first_of("\"'#.=,\n", at)) != std::string_view::npos;) {
-    if (toml[at] == '"' || toml[at] == '\'' || toml[at] == '#') {
-      at = EndOfTomlText(toml, at);
-      continue;
-    }
-    parts = toml[at++] == '.' ? parts + 1 : 1;
-    if (parts <= kMostParts) continue;
-    throw InputError("line {}: a key has more than {} dotted parts. Put text with dots in quotes.",
-                     std::ranges::count(toml.substr(0, at), '\n') + 1, kMostParts);
-  }
-}
-
 Study BuiltInStudy(const std::string& name) {
   Study study = ParseStudy(BuiltInStudyText(name), name);
   for (const auto& [flag, value] : study.set) study.built_in.insert(flag);
@@ -202,6 +186,22 @@ void ReadStudyEntry(Study& study, const std::string& key, const toml::node& valu
 }
 
 }  // namespace
+
+// toml++ limits how deep values nest, but not dotted keys, and then overflows the stack.
+void RequireShallowKeys(std::string_view toml) {
+  constexpr int kMostParts = 8;
+  int parts = 1;
+  for (size_t at = 0; (at = toml.find_first_of("\"'#.=,\n", at)) != std::string_view::npos;) {
+    if (toml[at] == '"' || toml[at] == '\'' || toml[at] == '#') {
+      at = EndOfTomlText(toml, at);
+      continue;
+    }
+    parts = toml[at++] == '.' ? parts + 1 : 1;
+    if (parts <= kMostParts) continue;
+    throw InputError("line {}: a key has more than {} dotted parts. Put text with dots in quotes.",
+                     std::ranges::count(toml.substr(0, at), '\n') + 1, kMostParts);
+  }
+}
 
 Study ParseStudy(std::string_view toml, const std::string& source) try {
   if (toml.find('\0') != std::string_view::npos) {

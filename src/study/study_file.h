@@ -4,6 +4,9 @@
 
 namespace rocksbench {
 
+// For any TOML that a user wrote, before it is parsed. Throws InputError.
+void RequireShallowKeys(std::string_view toml);
+
 // `source` names the text in messages. Throws InputError.
 Study ParseStudy(std::string_view toml, const std::string& source);
 

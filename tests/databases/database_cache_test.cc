@@ -70,6 +70,21 @@ class Cache : public testing::Test {
   int made_ = 0;
 };
 
+TEST_F(Cache, KeepsOnlyWhatTheNamedTasksNeed) {
+  const RecipePtr load = RecipeOf("load");
+  const Case subject =
+      CaseFrom({RecipeOf("a", load, true, Method::kAge), RecipeOf("b", load, true, Method::kAge)},
+               Method::kSteady);
+  Trial(cache_, subject);
+  Trial(cache_, subject);
+  cache_.KeepOnly({&subject.tasks[0]});
+  Args left;
+  for (const auto& entry : fs::directory_iterator(workspace_.scratch()))
+    left.push_back(entry.path().filename());
+  EXPECT_THAT(left, testing::UnorderedElementsAre("load", "a", "a-running", "a-running-next"));
+  EXPECT_THAT(Trial(cache_, subject), ElementsAre("load1 a2 arm0 arm0 ", "load1 b4 "));
+}
+
 TEST_F(Cache, MakesASharedDatabaseOnceAndLetsNoTrialChangeIt) {
   const RecipePtr random = RecipeOf("random", RecipeOf("fill"), true);
   const Case subject = CaseFrom({random, random});

@@ -111,6 +111,8 @@ class SchemaBuilder {
     Extend<std::vector<LevelFigures>>("Cell", "levels");
     const Json capacity = Of<std::optional<RateEstimate>>();
     definitions_["Cell"]["properties"]["capacity"] = capacity;
+    const Json recommendation = Of<std::optional<Recommendation>>();
+    definitions_["Analysis"]["properties"]["recommendation"] = recommendation;
     by_type_["report"] = Of<Analysis>();
     const Json searched = {{"culprits", Of<std::vector<Culprit>>()},
                            {"builds", Of<int64_t>()},
