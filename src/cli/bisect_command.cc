@@ -205,12 +205,7 @@ void AddBisectCommand(CLI::App& app, const std::vector<std::string>& pasted) {
       ->description("The time for all trials together, without the builds");
   command.get_option("--profile")->description("Fail unless perf can name the changed functions");
   command.get_option("--dry-run")->description("Print the number of commits and builds");
-  command.footer(
-      "After --, a db_bench command is run as it is.\n\nExamples:\n"
-      "  rocksbench bisect --repo ~/rocksdb --good v8.0.0 --bad v8.9.1 --build ./my-build.sh \\\n"
-      "    --steps fwdrange --regime settled\n"
-      "  rocksbench bisect --repo ~/rocksdb --good v9.1.0 --bad main --build ./my-build.sh \\\n"
-      "    -- --benchmarks=fillseq,seekrandom --num=100000");
+  command.footer("After --, a db_bench command is run as it is.");
   command.callback([options, &command] {
     for (const auto& [name, instead] : kNotForBisect) {
       if (command.count(name) > 0) throw InputError("bisect takes no {}. {}", name, instead);

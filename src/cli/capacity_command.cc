@@ -92,11 +92,7 @@ void AddCapacityCommand(CLI::App& app) {
   for (const char* name :
        {"--keep-perf-data", "--profile", "--metric", "--schedule", "--shard", "--fail-on"})
     command.remove_option(command.get_option(name));
-  command.footer(
-      "Without --steps it measures overwrite, until the rate is known to 5%.\n\nExamples:\n"
-      "  rocksbench capacity --limit p99=1ms\n"
-      "  rocksbench capacity --limit p99=2ms --limit stall=1% --vary compression_type=lz4,zstd\n"
-      "  rocksbench capacity --limit get.p99=500us --steps mixed --set mix=get=80:put=20");
+  command.footer("Without --steps it measures overwrite, until the rate is known to 5%.");
   command.callback([request] { FindCapacity(*request); });
 }
 

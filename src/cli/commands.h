@@ -21,6 +21,9 @@ void AddHistoryCommand(CLI::App& app);
 void AddParseCommand(CLI::App& app);
 void AddGenerateCommand(CLI::App& app);
 
+// Ends the --help of this command, and of all below it, with examples.
+void AddExamples(CLI::App& command, const std::string& words = "");
+
 // "a|b", as --help shows an option's choices.
 inline std::string OneOf(const std::vector<std::string>& names) {
   return fmt::format("{}", fmt::join(names, "|"));

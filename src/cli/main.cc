@@ -113,6 +113,7 @@ int main(int argc, char** argv) {
     AddHistoryCommand(app);
     AddParseCommand(app);
     AddGenerateCommand(app);
+    AddExamples(app);
     try {
       app.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::Success& request) {

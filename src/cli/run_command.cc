@@ -18,17 +18,11 @@ void AddRunCommand(CLI::App& app, const std::vector<std::string>& pasted) {
       ->group("What to compare")
       ->excludes("--release", "--profile", "--defaults");
   const CLI::Option* explain =
-      command
-          .add_flag("--explain",
-                    "Split the change between two releases among their defaults and their code")
+      command.add_flag("--explain")
+          ->description("Split the change between two releases among their defaults and their code")
           ->group("What to compare")
           ->excludes("--db-bench", "--shard", "--fail-on");
-  command.footer(
-      "After --, a db_bench command is run as it is.\n\nExamples:\n"
-      "  rocksbench run --steps readrandom --vary bloom_bits=0,10\n"
-      "  rocksbench run --steps overwrite --release 8.5.3,11.8.1 --budget 10m\n"
-      "  rocksbench run --steps readrandom --release 8.5.3,11.8.1 --defaults library --explain\n"
-      "  rocksbench run --vary memtablerep=skip_list,vector -- --benchmarks=fillseq,readrandom");
+  command.footer("After --, a db_bench command is run as it is.");
   command.callback([options, explain] {
     const Study study = RequestedStudy(options->study);
     explain->as<bool>() ? ExplainStudy(study, *options) : RunStudy(study, *options);

@@ -104,13 +104,6 @@ void AddTuneCommand(CLI::App& app) {
   for (const auto& [name, instead] : kNotForTune) {
     if (CLI::Option* option = command.get_option_no_throw(name)) option->group("");
   }
-  command.footer(
-      "Examples:\n"
-      "  rocksbench tune --steps readwhilewriting\n"
-      "  rocksbench tune --from-db /data/db --steps mixed --set mix=get=70:put=20:scan=10 \\\n"
-      "      --set cache_size=4GiB --limit p99=2ms --budget 30m\n"
-      "  rocksbench tune --steps readrandom --search bloom_bits=0,10,16 --search "
-      "block_size=4KiB,16KiB");
   command.callback([options, &command] {
     for (const auto& [name, instead] : kNotForTune) {
       const CLI::Option* option = command.get_option_no_throw(name);

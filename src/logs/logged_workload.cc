@@ -268,7 +268,7 @@ class WorkloadReader {
       if (dump.session == found_.session && dump.cumulative.writes > 0) last = &dump;
     }
     if (last == nullptr || last->cumulative.wal_writes != 0) return;
-    found_.data["disable_wal"] = "1";
+    found_.data.emplace("disable_wal", "1");
     Note("write-ahead log", "off", "The stats dumps count no write to it.");
   }
 

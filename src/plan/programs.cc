@@ -18,7 +18,7 @@ std::optional<std::string> PastedValue(const std::vector<std::string>& arguments
     if (!word->starts_with('-')) continue;
     const std::string rest = word->substr(word->starts_with("--") ? 2 : 1);
     if (rest.starts_with(flag + '=')) value = rest.substr(flag.size() + 1);
-    if (is_switch && rest == "no" + flag) value = "0";
+    if (is_switch && rest == "no" + flag) value = std::string("0");
     if (rest == flag) value = is_switch ? "1" : word + 1 != arguments.end() ? *(word + 1) : "";
   }
   return value;

@@ -163,7 +163,7 @@ std::string HowToResolve(const Analysis& analysis) {
   }
   if (estimated == 0) return "What has no interval needs more trials.";
   return fmt::format(
-      "About {} more would settle {}; raise --budget or --trials.",
+      "About {} more of trials should give a verdict for {}. Raise --budget or --trials.",
       FormatSeconds(std::ceil(seconds)),
       estimated == unresolved && withheld == 0 ? "what is unresolved" : ListOf(places));
 }

@@ -47,7 +47,8 @@ std::string Printable(std::string_view text) {
   for (size_t i = 0; i < valid.size(); ++i) {
     const auto byte = static_cast<unsigned char>(valid[i]);
     if (byte < ' ' || byte == 0x7F) valid[i] = ' ';
-    if (byte == 0xC2 && static_cast<unsigned char>(valid[i + 1]) < 0xA0) valid.replace(i, 2, " ");
+    if (byte == 0xC2 && static_cast<unsigned char>(valid[i + 1]) < 0xA0)
+      valid.replace(i, 2, 1, ' ');
   }
   return valid;
 }

@@ -45,22 +45,23 @@ Scoring::Scoring(const Plan& baseline, std::vector<Limit> limits)
   for (size_t index = 0; index < baseline.cases.size(); ++index) {
     const Case& subject = baseline.cases[index];
     const auto add = [&](const std::string& name, Figure figure, bool more_is_better, bool is_limit,
-                         double bound, bool relative) {
+                         double bound, bool relative, const Metric* metric = nullptr) {
+      const Metric* one_kind = metric != nullptr && !metric->operation.empty() ? metric : nullptr;
       const double sign = more_is_better ? -1 : 1;
       const double edge = std::log(bound + (relative ? 0 : FloorOf(figure)));
-      checks_.push_back({name, subject.Name(), index, figure, sign, is_limit,
+      checks_.push_back({name, subject.Name(), index, figure, one_kind, sign, is_limit,
                          Guard{sign * edge, relative, is_limit ? kLimitCaution : 0}});
     };
     for (const Limit& limit : limits) {
       add(limit.text,
           limit.metric->figure == Figure::kUnstalledRatio ? Figure::kStallRatio
                                                           : limit.metric->figure,
-          limit.metric->IsThroughput(), true, limit.bound, limit.relative);
+          limit.metric->IsThroughput(), true, limit.bound, limit.relative, limit.metric);
     }
     if (judged_.size() > 1 && std::ranges::count(judged_, index) > 0) {
       const double least = baseline.manifest.threshold;
       add("no step gets worse", metric_.figure, metric_.higher_is_better, false,
-          metric_.higher_is_better ? 1 - least : 1 + least, true);
+          metric_.higher_is_better ? 1 - least : 1 + least, true, &metric_);
     }
     // Readers gain from a writer that falls behind, and any other metric from a rate that does.
     const Assessment& step = subject.tasks[0].assessment;
@@ -102,7 +103,9 @@ Runner Scoring::Score(const Candidate& candidate, std::span<const Measurement> o
   }
   Runner runner{candidate, {(metric_.higher_is_better ? sum : -sum) / std::ssize(judged_)}};
   for (const Check& check : checks_) {
-    const Real value = InfoOf(check.figure).read(*own[check.case_index].result);
+    const Result& result = *own[check.case_index].result;
+    const Real value = check.one_kind != nullptr ? check.one_kind->Read(result)
+                                                 : InfoOf(check.figure).read(result);
     const double lifted = value ? *value + FloorOf(check.figure) : 0;
     runner.figures.push_back(lifted > 0 ? Real(check.sign * std::log(lifted)) : Real());
   }

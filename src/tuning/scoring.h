@@ -28,7 +28,8 @@ class Scoring {
     std::string name, step;
     size_t case_index = 0;
     Figure figure = Figure::kOpsPerSec;
-    double sign = 1;  // -1 where more is better.
+    const Metric* one_kind = nullptr;  // Where the figure is that of one kind of operation.
+    double sign = 1;                   // -1 where more is better.
     bool is_limit = false;
     Guard guard;
   };

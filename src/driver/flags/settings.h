@@ -53,7 +53,7 @@ class Settings {
   Settings With(const TextMap& values) const;
   template <class T>
   Settings With(Handle<T> flag, const std::type_identity_t<T>& value) const {
-    return With({{flag, fmt::to_string(value)}});
+    return With({{flag, fmt::format("{}", value)}});
   }
   Settings ForFamily(std::string_view family) const;
   // A copy whose reads do not, for checks and descriptions.

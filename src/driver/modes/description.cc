@@ -110,7 +110,11 @@ std::string HelpText() {
       "Runs benchmarks on RocksDB {} in one process, with db_bench's flags and output.\n\n"
       "Usage: rocksbench-driver --benchmarks=fillseq,readrandom [--flag=value]...\n"
       "       rocksbench-driver --help | --version | --describe | --reference | "
-      "--manual\n\n{}\nBenchmarks:\n",
+      "--manual\n\n"
+      "Examples:\n"
+      "  rocksbench-driver --benchmarks=fillseq,flush,readrandom --num=1M --bloom_bits=10\n"
+      "  rocksbench-driver --benchmarks=fillrandom,stats --num=1M --json=run.jsonl\n\n"
+      "{}\nBenchmarks:\n",
       LibraryRelease(), kConventions);
   for (const Benchmark& benchmark : AllBenchmarks()) {
     text += fmt::format("  {:<24}{}\n", benchmark.info.name, Explanation(benchmark));
