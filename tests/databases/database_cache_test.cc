@@ -20,8 +20,10 @@ RecipePtr RecipeOf(const std::string& id, RecipePtr start = nullptr, bool varies
 Case CaseFrom(const std::vector<RecipePtr>& starts, Method method = Method::kOnce) {
   Case subject;
   for (const RecipePtr& start : starts)
-    subject.tasks.push_back(
-        {{.start = start, .method = method}, {}, nullptr, start->id + "-running"});
+    subject.tasks.push_back({{.start = start, .method = method},
+                             {},
+                             nullptr,
+                             method == Method::kSteady ? start->id + "-running" : ""});
   return subject;
 }
 

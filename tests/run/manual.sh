@@ -2,10 +2,10 @@
 # Makes the files that the manual's examples name in the current folder, and runs each line of
 # COMMANDS among them. What would measure becomes a dry run, or is cut to a small size.
 # Usage: manual.sh BIN_FOLDER COMMANDS
-set -euo pipefail
+set -Eeuo pipefail
 export PATH=$1:$PATH HOME=$PWD ROCKSBENCH_HOME=$PWD/home TMPDIR=$PWD COMMIT=abc
 tiny=(--regime settled --steps readrandom --vary "bloom_bits=0,10" --set num=1000 --set duration=0.01
-  --set warmup=0.001 --trials 2)
+  --set warmup=0.001)
 
 make_files() {
   mkdir -p data/tmp old rocksdb
@@ -20,7 +20,7 @@ make_files() {
   db_bench --db=traced --benchmarks=readrandomwriterandom --num=100 --trace_file=app.trace
   ln -s "$(command -v db_bench)" db_bench.main
   ln -s "$(command -v db_bench)" db_bench.patched
-  for out in results nights/1 nights/2 nights/3; do rocksbench run "${tiny[@]}" --out $out; done
+  for out in results nights/1 nights/2 nights/3; do rocksbench run "${tiny[@]}" --trials 2 --out $out; done
   for shard in 1 2; do rocksbench run "${tiny[@]}" --trials 4 --shard $shard/2 --out out/shard-$shard; done
   rocksbench tune --print-space >space.toml
   for release in 8.5.3 11.8.1 pinned nightly; do
@@ -48,7 +48,9 @@ rocksbench-dry() {
   esac
 }
 
+trap 'tail output >&2' ERR
 make_files "$1" >output 2>&1
+trap - ERR
 tried=0
 while IFS= read -r -u 3 command; do
   line=$(sed -E "s#(build/bin/)?rocksbench #rocksbench-dry #; s#(build/bin/)?rocksbench-driver #rocksbench-driver-small #

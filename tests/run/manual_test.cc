@@ -72,7 +72,7 @@ TEST_F(Manual, EveryHelpHasExamplesThatRun) {
     if (list == std::string::npos) continue;
     for (const std::string& line : Split(help.substr(list, help.find("\n\n", list) - list), '\n')) {
       std::smatch name;
-      if (std::regex_search(line, name, std::regex("^  ([a-z]+) ")))
+      if (std::regex_search(line, name, std::regex("^([a-z]+)  ")))
         waiting.push_back(words + name[1].str() + ' ');
     }
   }

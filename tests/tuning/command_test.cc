@@ -75,13 +75,14 @@ TEST_F(Tune, RacesAgedTreesAndTheCachePaysForFilters) {
       [&] {
         WriteFile(
             dir_ / "space.toml",
-            "[compression_type]\nvalues = ['lz4']\nwith = { bloom_bits = 10 }\nscreen = true\n");
+            "block_restart_interval = [15]\n"
+"[compression_type]\nvalues = ['lz4']\nwith = { bloom_bits = 10 }\nscreen = true\n");
         return dir_ / "space.toml";
       }());
   ASSERT_TRUE(report["tuning"]["confirmation"].is_object()) << report["answer"];
   EXPECT_EQ(report["tuning"]["confirmation"]["flags"],
-            (Json{{"bloom_bits", "10"}, {"cache_size", "1022KiB"}, {"compression_type", "lz4"}}));
-  EXPECT_THAT(Dump(report["tuning"]["code"]), HasSubstr("NewLRUCache(1046528,"));
+            (Json{{"bloom_bits", "10"}, {"cache_size", "1019KiB"}, {"compression_type", "lz4"}}));
+  EXPECT_THAT(Dump(report["tuning"]["code"]), HasSubstr("NewLRUCache(1043456,"));
   EXPECT_EQ(report["cells"][1]["steady"], true);
   EXPECT_EQ(report["cells"][1]["pairs"], 3) << "the search's trials are no part of the figure";
   std::set<Regime> regimes;

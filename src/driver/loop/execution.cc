@@ -64,6 +64,7 @@ void Execution::WarmUp() {
 
 void Execution::Prepare(Length length) {
   if (threads_) {
+    if (!in_one_piece_) earlier_windows_.push_back(threads_->Summary());
     threads_.reset();
     seed_ += 2;
     NewSharedState();
@@ -145,6 +146,7 @@ Result Execution::Finish(const std::optional<Totals>& estimate) {
   evictor_.reset();
 
   Result result = threads_->Summary();
+  PoolReads(result, earlier_windows_);
   result.benchmark = benchmark_.info.name;
   LsmCounters& counted = store_.counted();
   const LsmCounters before = std::exchange(counted, ReadLsmCounters(store_));

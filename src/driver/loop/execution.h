@@ -80,6 +80,7 @@ class Execution {
   Totals stopped_;  // Of the threads that have been stopped.
   bool running_ = false;
   Totals base_;
+  std::vector<Result> earlier_windows_;  // Measured, by threads that have since been replaced.
   std::optional<ProcessProbe> process_;
   std::optional<Evictor> evictor_;
   std::optional<ThreadGroup> threads_;

@@ -3,6 +3,14 @@
 #include <cmath>
 
 namespace rocksbench::driver {
+namespace {
+
+constexpr std::array kReadCounts = {&ReadStats::cache_hits,         &ReadStats::cache_misses,
+                                    &ReadStats::data_block_hits,    &ReadStats::data_block_misses,
+                                    &ReadStats::checksums_verified, &ReadStats::versions_skipped,
+                                    &ReadStats::tombstones_skipped};
+
+}  // namespace
 
 Totals& Totals::Add(const Totals& other, double weight) {
   for (double Totals::*field :
@@ -16,6 +24,17 @@ Totals& Totals::Add(const Totals& other, double weight) {
   return *this;
 }
 
+void PoolReads(Result& result, const std::vector<Result>& others) {
+  for (const auto count : kReadCounts) {
+    double amount = *result.reads.*count, ops = *result.ops;
+    for (const Result& other : others) {
+      amount += *other.reads.*count;
+      ops += *other.ops;
+    }
+    if (ops > *result.ops) *result.reads.*count = std::llround(amount * *result.ops / ops);
+  }
+}
+
 void Restate(Result& result, const Totals& totals) {
   constexpr double kSustainedShare = 0.95;
   const int64_t ops = std::llround(totals.ops);
@@ -24,11 +43,7 @@ void Restate(Result& result, const Totals& totals) {
   if (result.found) rescale(*result.found);
   if (result.bytes) rescale(*result.bytes);
   if (result.reads) {
-    ReadStats& reads = *result.reads;
-    for (int64_t* amount :
-         {&reads.cache_hits, &reads.cache_misses, &reads.data_block_hits, &reads.data_block_misses,
-          &reads.checksums_verified, &reads.versions_skipped, &reads.tombstones_skipped})
-      rescale(*amount);
+    for (const auto count : kReadCounts) rescale(*result.reads.*count);
   }
   for (auto& [name, amount] : result.counters) amount = std::round(amount * scale);
 

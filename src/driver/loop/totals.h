@@ -23,4 +23,7 @@ struct Totals {
 // Makes the result that of `totals`. What they do not hold keeps its amount for each operation.
 void Restate(Result& result, const Totals& totals);
 
+// Makes the result's reads for each operation the mean over it and the others.
+void PoolReads(Result& result, const std::vector<Result>& others);
+
 }  // namespace rocksbench::driver
