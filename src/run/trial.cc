@@ -155,7 +155,6 @@ class ArmRun {
 double TurnSeconds(const Case& subject) {
   double seconds = 0;
   for (const Task& task : subject.tasks) seconds = std::max(seconds, task.assessment.turn_seconds);
-  if (const char* t = std::getenv("TURN")) seconds = std::atof(t);  // HACK
   return subject.schedule == Schedule::kTurns ? seconds : 0;
 }
 

@@ -23,6 +23,8 @@ namespace {
 // Shorter turns cancel more of the machine's drift. But each begins with cold CPU caches, and IO
 // completes between them: at 20 ms, writes lose 3% and compactions gain as much.
 constexpr double kReadersTurnSeconds = 0.02, kWritersTurnSeconds = 0.05;
+// Several readers take longer to get back into their stride: at 20 ms, two lose a tenth.
+constexpr double kContendingTurnSeconds = 0.1;
 
 // A hash of the flags that `matters` accepts, however they were spelled.
 std::string KeyOf(const Benchmark& benchmark, const Settings& settings, const auto& matters) {
@@ -214,7 +216,9 @@ Assessment AssessOne(const Benchmark& benchmark, const Invocation& invocation) {
                          [&](const Flag& flag) { return ShapesWhatIsLeft(benchmark, flag); }),
       .work_key = KeyOf(benchmark, settings, [](const Flag&) { return true; }),
       .why_no_turns = WhyNoTurns(benchmark, settings, config),
-      .turn_seconds = only_reads ? kReadersTurnSeconds : kWritersTurnSeconds,
+      .turn_seconds = !only_reads                                       ? kWritersTurnSeconds
+                      : ThreadCount(benchmark.foreground, settings) > 1 ? kContendingTurnSeconds
+                                                                        : kReadersTurnSeconds,
       .only_reads = only_reads,
       .stretches = only_reads && benchmark.info.timed && settings[flag::kDuration] > 0,
       .fixed_rate = KeepsSchedule(benchmark, settings),
