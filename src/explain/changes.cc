@@ -14,7 +14,7 @@ constexpr const char* kCachePool = "cache.high_pri_pool_ratio";
 constexpr const char* kCacheShards = "cache.num_shard_bits";
 
 // An option is a flag by its own name, and a cache goes by db_bench's flags.
-std::string FlagOfOption(std::string option) {
+std::string FlagOfOption(const std::string& option) {
   if (option == kCacheCapacity) return "cache_size";
   if (option == kCacheShards) return "cache_numshardbits";
   if (option.starts_with("cache.")) return boost::replace_first_copy(option, ".", "_");

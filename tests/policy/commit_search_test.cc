@@ -75,6 +75,7 @@ class MadeHistory : public CommitBench {
 
 std::vector<size_t> Named(const Bisection& found) {
   std::vector<size_t> named;
+  named.reserve(found.culprits.size());
   for (const Culprit& culprit : found.culprits) named.push_back(std::stoul(culprit.commit));
   return named;
 }

@@ -43,7 +43,7 @@ Capacity SearchRates(const Holds& holds, size_t arms = 1, double budget = 300,
 }
 
 // Not the curve that the search assumes: each trial's own capacity is log-normal.
-Holds NoisyAround(std::vector<double> capacities, double noise, std::mt19937_64& random) {
+Holds NoisyAround(const std::vector<double>& capacities, double noise, std::mt19937_64& random) {
   constexpr double kUpperQuartile = 0.6745;
   return [=, &random](size_t arm, double rate) {
     return std::log(rate / capacities[arm]) <

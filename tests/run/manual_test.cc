@@ -95,7 +95,7 @@ TEST_F(Manual, ItsLinksLeadToFilesAndHeadings) {
         ASSERT_TRUE(exists(target)) << page << ": " << it->str();
         if (it->length(2) == 0) continue;
         Args anchors;
-        for (std::string heading : Split(ReadFile(target), '\n')) {
+        for (const std::string& heading : Split(ReadFile(target), '\n')) {
           if (!heading.starts_with('#') || heading.find(' ') == std::string::npos) continue;
           std::string& anchor = anchors.emplace_back("#");
           for (const unsigned char letter : heading.substr(heading.find(' ') + 1)) {

@@ -68,17 +68,14 @@ TEST_F(Tune, ChangesAUsersOwnFileAndRocksDbOpensTheDatabaseWithIt) {
 }
 
 TEST_F(Tune, RacesAgedTreesAndTheCachePaysForFilters) {
+  WriteFile(dir_ / "space.toml",
+            "block_restart_interval = [15]\n"
+            "[compression_type]\nvalues = ['lz4']\nwith = { bloom_bits = 10 }\nscreen = true\n");
   const Json report = Tuned(
       "--steps readrandom --metric space --trials 3 --set num=4000 --set duration=0.05 "
       "--set write_buffer_size=128KiB --set target_file_size_base=128KiB --set cache_size=1MiB "
       "--set compression_type=none --set bloom_bits=0 --budget 10m --threshold 20% --space " +
-      [&] {
-        WriteFile(
-            dir_ / "space.toml",
-            "block_restart_interval = [15]\n"
-"[compression_type]\nvalues = ['lz4']\nwith = { bloom_bits = 10 }\nscreen = true\n");
-        return dir_ / "space.toml";
-      }());
+      dir_ / "space.toml");
   ASSERT_TRUE(report["tuning"]["confirmation"].is_object()) << report["answer"];
   EXPECT_EQ(report["tuning"]["confirmation"]["flags"],
             (Json{{"bloom_bits", "10"}, {"cache_size", "1019KiB"}, {"compression_type", "lz4"}}));

@@ -146,7 +146,8 @@ const std::string& TraceFingerprint(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   for (std::string block(kTraceBufferBytes, '\0'); file;) {
     file.read(block.data(), std::ssize(block));
-    hash = HashText(hash + HashText({block.data(), static_cast<size_t>(file.gcount())}));
+    hash += HashText({block.data(), static_cast<size_t>(file.gcount())});
+    hash = HashText(hash);
   }
   return hash;
 }
