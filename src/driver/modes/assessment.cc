@@ -25,6 +25,9 @@ namespace {
 constexpr double kReadersTurnSeconds = 0.02, kWritersTurnSeconds = 0.05;
 // Several readers take longer to get back into their stride: at 20 ms, two lose a tenth.
 constexpr double kContendingTurnSeconds = 0.1;
+// A writer at full speed races its compactions, whose syncs end for free between turns. At 50 ms,
+// that raised write amplification by 15% and moved a ratio by 9%.
+constexpr double kRacingTurnSeconds = 0.5;
 
 // A hash of the flags that `matters` accepts, however they were spelled.
 std::string KeyOf(const Benchmark& benchmark, const Settings& settings, const auto& matters) {
@@ -235,6 +238,8 @@ Assessment AssessOne(const Benchmark& benchmark, const Invocation& invocation) {
               ? std::min<double>(memory, 1.1 * raw + kProgramBytes) / kWarmedBytesPerSecond
               : 0};
   if (steady) assessment.steady = RouteFor(benchmark, invocation, settings, cycle);
+  if (steady && assessment.steady->writing == Writing::kFullSpeed)
+    assessment.turn_seconds = kRacingTurnSeconds;
   if (seeks_steady && !steady) {
     assessment.never_steady = {
         .reason = "automatic compactions are off, so the tree can only grow",
