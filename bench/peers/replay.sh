@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # The driver's replay beside db_bench's, at full speed, on a trace and on one a tenth as long: the
-# whole process's time and its peak memory. It needs GNU time, and takes about 4 minutes.
+# whole process's time and its peak memory. It needs GNU time, and takes about 3 minutes.
 # Usage: replay.sh [CALLS] [ROUNDS]
 # shellcheck source=bench/peers/common.sh
 source "$(dirname "$0")/common.sh"
 calls=${1:-10000000} rounds=${2:-3}
 # Little data and small memtables, so that RocksDB's own memory is the same for any trace.
-flags=(--num=20000 --cache_size=8388608 --write_buffer_size=1048576 --compression_type=lz4 --bloom_bits=10)
+# db_bench can replay only on a database with several column families.
+flags=(--num=20000 --num_column_families=2 --cache_size=8388608 --write_buffer_size=1048576 --compression_type=lz4 --bloom_bits=10)
 
 # Runs a program on a fresh copy of the database.
 on_copy() {
@@ -27,6 +28,8 @@ for count in $((calls / 10)) "$calls"; do
     for name in db_bench driver; do
       on_copy env time -a -o "$work/$name.times" -f '[%e,%M]' "${!name}" --benchmarks=replay \
         --trace_file="$work/trace" --trace_replay_fast_forward=1000000000
+      # db_bench exits with 0 when its replay fails.
+      if grep 'Replay failed' "$work/output" >&2; then exit 1; fi
     done
   done
   for name in db_bench driver; do

@@ -37,6 +37,8 @@ std::string SettingText(std::string_view name, const std::string& value) {
 }
 
 std::string PercentChange(double ratio) {
+  // As percentages, all great losses would look alike.
+  if (ratio > 0 && ratio < 0.01) return fmt::format("1/{:.0f}", 1 / ratio);
   return fmt::format("{:+.{}f}%", (ratio - 1) * 100, ratio >= 2 ? 0 : 1);
 }
 

@@ -18,7 +18,7 @@ class SingleTrial : public Policy {
     measurements.assign(given.begin(), given.end());
   }
   Outlook Look(double /*seconds_spent*/) const override {
-    return {request_.subject->Seconds(), fmt::format("trial {}", request_.number + 1)};
+    return {.standing = fmt::format("trial {}", request_.number + 1)};
   }
 
   std::vector<Measurement> measurements;

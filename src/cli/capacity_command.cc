@@ -36,6 +36,7 @@ Study CapacityStudy(StudyRequest request) {
   Study study = RequestedStudy(request);
   if (!names_study && request.vary.empty()) study.vary.clear();
   if (!request.numbers.contains("precision")) study.effort.precision = 0.05;
+  if (!names_study && !study.effort.budget_is_strict) study.effort.budget_seconds = 300;
   study.title.clear();
   study.metric = "ops_per_sec";
   return study;

@@ -14,10 +14,12 @@ namespace {
 
 constexpr const char* kClearLine = "\r\x1b[K";
 
+// Nothing where it is not known, or has run out.
 std::string TimeLeftText(double seconds) {
-  const int64_t whole = std::max<int64_t>(0, std::llround(seconds));
-  if (whole < 3600) return fmt::format("{}:{:02} left", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02} left", whole / 3600, whole / 60 % 60, whole % 60);
+  const int64_t whole = std::llround(seconds);
+  if (whole <= 0) return "";
+  if (whole < 3600) return fmt::format("[{}:{:02} left] ", whole / 60, whole % 60);
+  return fmt::format("[{}:{:02}:{:02} left] ", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace
@@ -42,7 +44,7 @@ Progress::~Progress() {
 }
 
 std::string Progress::Line() const {
-  return fmt::format("[{}] {}{}{}", TimeLeftText(seconds_left_ - since_shown_.Seconds()), activity_,
+  return fmt::format("{}{}{}{}", TimeLeftText(seconds_left_ - since_shown_.Seconds()), activity_,
                      detail_.empty() ? "" : ": ", detail_);
 }
 

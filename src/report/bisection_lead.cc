@@ -138,8 +138,13 @@ Chart ProbesChart(const Bisection& found, const Manifest& plan, const Metric& me
   return chart;
 }
 
+std::string ShortSubject(const std::string& subject) {
+  constexpr size_t kSubjectWidth = 36;
+  const std::string whole = Printable(subject), start = fmt::format("{:.{}}", whole, kSubjectWidth);
+  return start == whole ? whole : start + "…";
+}
+
 Table ProbesTable(const Bisection& found) {
-  constexpr size_t kSubjectWidth = 40;
   Table table{"Commits that were built",
               {{"commit", false},
                {"place"},
@@ -162,7 +167,7 @@ Table ProbesTable(const Bisection& found) {
                            : ""},
           FigureEntry(Unit::kCount, probe.trials > 0 ? Real(probe.trials) : Real()),
           {note},
-          {fmt::format("{:.{}}", Printable(probe.subject), kSubjectWidth)}}});
+          {ShortSubject(probe.subject)}}});
   }
   table.footnotes = {fmt::format(
       "Ratios are to {}, by way of each build's neighbours. Of {}, {} could change the library; "

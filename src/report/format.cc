@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/table.h"
 #include "base/units.h"
@@ -39,7 +40,11 @@ Entry FigureEntry(Unit unit, Real value) {
   return {.text = FormatFigure(unit, value), .number = value, .unit = name};
 }
 
-std::string FormatRatio(double ratio) { return fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1); }
+std::string FormatRatio(double ratio) {
+  // A great loss keeps two digits, and so never reads as 0.
+  const int places = ratio >= 10 ? 1 : ratio >= 0.01 || ratio <= 0 ? 3 : 1 - static_cast<int>(std::floor(std::log10(ratio)));
+  return fmt::format("{:.{}f}", ratio, places);
+}
 
 std::string Printable(std::string_view text) {
   std::string valid;

@@ -37,6 +37,12 @@ TEST(Text, ShowsEachFigureAndEndsWithTheAnswer) {
                   "b is faster than a in readrandom (+14.9%; 95% interval +3.2% to +28.0%).\n"));
 }
 
+TEST(Text, AGreatLossKeepsItsSize) {
+  const std::string text = Output(PairOf({400e3, 400e3}, {40, 40}));
+  EXPECT_THAT(text, ContainsRegex("b +40.0 +0.000100* "));
+  EXPECT_THAT(text, HasSubstr("(1/10000; 95% interval 1/10000 to 1/10000)"));
+}
+
 TEST(Text, NamesTheScheduleAndItsReason) {
   EXPECT_THAT(Output(PairOf({1}, {1},
                             [](Measurement& m, Result&) {

@@ -23,7 +23,7 @@ make_files() {
   for out in results nights/1 nights/2 nights/3; do rocksbench run "${tiny[@]}" --trials 2 --out $out; done
   for shard in 1 2; do rocksbench run "${tiny[@]}" --trials 4 --shard $shard/2 --out out/shard-$shard; done
   rocksbench tune --print-space >space.toml
-  for release in 8.5.3 11.8.1 pinned nightly; do
+  for release in 8.5.3 11.8.1 base patched pinned nightly; do
     mkdir -p home/releases/$release
     echo "{\"schema\":1,\"type\":\"release\",\"driver\":\"$1/rocksbench-driver\"}" >home/releases/$release/release.json
   done
@@ -54,7 +54,7 @@ trap - ERR
 tried=0
 while IFS= read -r -u 3 command; do
   line=$(sed -E "s#(build/bin/)?rocksbench #rocksbench-dry #; s#(build/bin/)?rocksbench-driver #rocksbench-driver-small #
-    s#/data/#$PWD/data/#g; s#default patched#default pinned#; s#cf\.users\.#cf.default.#" <<<"$command")
+    s#/data/#$PWD/data/#g; s#cf\.users\.#cf.default.#" <<<"$command")
   (eval "$line") >output 2>errors </dev/null || { echo "$command" && tail -n 3 errors; } >&2
   tried=$((tried + 1))
 done 3<"$2"
