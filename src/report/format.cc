@@ -42,7 +42,10 @@ Entry FigureEntry(Unit unit, Real value) {
 
 std::string FormatRatio(double ratio) {
   // A great loss keeps two digits, and so never reads as 0.
-  const int places = ratio >= 10 ? 1 : ratio >= 0.01 || ratio <= 0 ? 3 : 1 - static_cast<int>(std::floor(std::log10(ratio)));
+  const int places = ratio >= 10 ? 1
+                     : ratio >= 0.01 || ratio <= 0
+                         ? 3
+                         : 1 - static_cast<int>(std::floor(std::log10(ratio)));
   return fmt::format("{:.{}f}", ratio, places);
 }
 
