@@ -4,6 +4,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <fstream>
+#include <sstream>
 #include <utility>
 
 #include "base/error.h"
@@ -39,6 +41,14 @@ void Descriptor::WriteDurably(std::string_view text) const {
   Write(text);
   if (fdatasync(number_) != 0)
     throw RunError("cannot write to {}: {}", path_.string(), std::strerror(errno));
+}
+
+std::string FileText(const std::filesystem::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw RunError("cannot read {}: {}", path.string(), std::strerror(errno));
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
 }
 
 void ReplaceFile(const std::filesystem::path& path, std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace rocksbench {
 
@@ -23,6 +24,8 @@ class Descriptor {
   std::filesystem::path path_;
   int number_;
 };
+
+std::string FileText(const std::filesystem::path& path);  // Throws RunError.
 
 // The file holds either what it held or all of `text`, whatever happens. Throws RunError.
 void ReplaceFile(const std::filesystem::path& path, std::string_view text);

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
-#include <fstream>
 #include <set>
-#include <sstream>
 
 #include "base/files.h"
 #include "base/json.h"
@@ -17,9 +15,7 @@ namespace {
 
 // Empty when the file is absent.
 std::string ReadProfilePart(const std::string& path) {
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(content).str();
+  return std::filesystem::exists(path) ? FileText(path) : "";
 }
 
 std::map<std::string, int64_t> ReadFoldedStacks(const std::string& path) {

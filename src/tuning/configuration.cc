@@ -1,10 +1,9 @@
 #include "tuning/configuration.h"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
-#include <sstream>
 
+#include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "os/process.h"
@@ -96,14 +95,6 @@ std::string BlockCacheCode(const TextMap& options) {
 }
 
 }  // namespace
-
-std::string FileText(const std::filesystem::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw RunError("cannot read {}: {}", path.string(), std::strerror(errno));
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
-}
 
 OpenedOptions OpenWith(const std::string& driver, const TextMap& flags,
                        const std::filesystem::path& folder) {

@@ -37,6 +37,4 @@ std::string PatchOptionsFile(const std::string& own, const std::string& before,
 // C++ for the changes that an OPTIONS file cannot hold.
 std::vector<std::string> CodeFor(const OpenedOptions& before, const OpenedOptions& after);
 
-std::string FileText(const std::filesystem::path& path);  // Throws RunError.
-
 }  // namespace rocksbench

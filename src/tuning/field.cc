@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "study/sweep.h"

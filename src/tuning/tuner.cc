@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/files.h"
 #include "base/json.h"
 #include "records/conclusion.h"
 

@@ -259,6 +259,16 @@ TEST(Plan, StepsThatWaitOrDoNotFitRunWhole) {
   EXPECT_EQ(PlanOf(RequestedStudy({}), {kMachine, true}).cases[1].schedule, Schedule::kWhole);
 }
 
+TEST(Plan, TurnsAreLongerWhereShortOnesWouldChangeTheWork) {
+  const auto seconds = [](const Plan& plan) {
+    return plan.cases[0].tasks[0].assessment.turn_seconds;
+  };
+  EXPECT_EQ(seconds(Requested({.steps = {"readrandom"}})), 0.02);
+  EXPECT_EQ(seconds(Requested({.steps = {"readrandom"}, .set = {"threads=2"}})), 0.1);
+  EXPECT_EQ(seconds(Requested({.steps = {"overwrite"}})), 0.5);
+  EXPECT_EQ(seconds(Settled({.steps = {"overwrite"}})), 0.05);
+}
+
 TEST(Plan, WhatCannotFitIsNamedButStillDescribed) {
   const Plan plan = Requested({.set = {"num=4000M"}});
   EXPECT_THAT(Shortage(plan, {int64_t{100} << 30}), HasSubstr("of disk"));
