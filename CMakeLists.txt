@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(rocksbench VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Benchmark suite for RocksDB")
 
@@ -18,7 +18,7 @@ include(Embed)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Boost REQUIRED)
+find_package(Boost REQUIRED CONFIG)
 find_package(RocksDB REQUIRED MODULE)
 include(SharedHeaders)
 

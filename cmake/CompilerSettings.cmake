@@ -4,7 +4,13 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_CXX_FLAGS_RELWITHDEBINFO "-O2 -g1 -DNDEBUG" CACHE STRING "" FORCE)
 endif()
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is GCC ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Name GCC 16 or later in CXX, and configure with --fresh.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are none, and the scan reads every file twice.
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -12,9 +18,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_UNITY_BUILD ${ROCKSBENCH_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# Designated initialisers leave fields out on purpose. GCC 12 reports false overlaps in std::string.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-omit-frame-pointer
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Designated initialisers leave fields out on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-omit-frame-pointer)
 if(ROCKSBENCH_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -16,7 +16,7 @@ add_custom_command(OUTPUT ${archive} DEPENDS ${driver_sources}
 rocksbench_embed(rocksbench_releases DriverSourceFiles ${archive})
 
 set(ROCKSBENCH_DRIVER_PACKAGES
-  "g++, cmake, ninja-build, libboost-dev, libfmt-dev, libgflags-dev, nlohmann-json3-dev"
+  "ninja-build, libboost-dev, libfmt-dev, libgflags-dev, nlohmann-json3-dev"
   CACHE INTERNAL "The Debian packages that those sources need")
 target_compile_definitions(rocksbench_releases PRIVATE
   OLDEST_RELEASE="${ROCKSDB_OLDEST_VERSION}" DRIVER_PACKAGES="${ROCKSBENCH_DRIVER_PACKAGES}")

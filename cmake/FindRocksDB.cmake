@@ -88,7 +88,22 @@ set_target_properties(RocksDB::RocksDB PROPERTIES IMPORTED_LOCATION "${ROCKSDB_L
 target_include_directories(RocksDB::RocksDB INTERFACE "${ROCKSDB_INCLUDE_DIR}")
 target_link_libraries(RocksDB::RocksDB INTERFACE ${rocksdb_needs})
 if(ROCKSDB_ROOT)
-  # A package may bring a newer libstdc++ than the compiler's.
+  # A package may bring its own libstdc++. Only the newer of the two serves both sides.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so
+    OUTPUT_VARIABLE our_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(REAL_PATH "${our_runtime}" our_runtime)
+  file(GLOB their_runtime "${rocksdb_library_dir}/libstdc++.so.6.*[0-9]")
+  cmake_path(GET our_runtime FILENAME ours)
+  cmake_path(GET their_runtime FILENAME theirs)
+  if(theirs AND theirs STRLESS ours)
+    # Alone in a folder, it takes the place of no other library of the package.
+    set(runtime_dir "${PROJECT_BINARY_DIR}/runtime")
+    file(MAKE_DIRECTORY "${runtime_dir}")
+    foreach(name IN ITEMS libstdc++.so libstdc++.so.6)
+      file(CREATE_LINK "${our_runtime}" "${runtime_dir}/${name}" SYMBOLIC)
+    endforeach()
+    target_link_directories(RocksDB::RocksDB INTERFACE "${runtime_dir}")
+  endif()
   target_link_directories(RocksDB::RocksDB INTERFACE "${rocksdb_library_dir}")
   # Unlike a RUNPATH, an RPATH does not let LD_LIBRARY_PATH swap the release.
   target_link_options(RocksDB::RocksDB INTERFACE LINKER:--disable-new-dtags)

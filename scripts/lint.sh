@@ -4,9 +4,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-git ls-files -z '*.cc' '*.h' | xargs -0 clang-format-16 --dry-run --Werror
+git ls-files -z '*.cc' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 git ls-files -z '*.sh' '*.sbatch' .ci/run | xargs -0 shellcheck --external-sources
 
 # One unit a folder: clang-tidy spends most of its time on library headers.
-CXX=clang++-16 cmake --preset release -B build-lint -DROCKSBENCH_UNITY=ON >/dev/null
-run-clang-tidy-16 -quiet -p build-lint -j "$(nproc)" "${@:-.}" 2>&1 | sed -E '/warnings? generated\.$/d'
+CXX=clang++-22 cmake --preset release -B build-lint -DROCKSBENCH_UNITY=ON >/dev/null
+run-clang-tidy-22 -quiet -p build-lint -j "$(nproc)" "${@:-.}" 2>&1 | sed -E '/warnings? generated\.$/d'

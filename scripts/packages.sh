@@ -3,14 +3,14 @@
 set -euo pipefail
 
 declare -A groups=(
-  [build]="g++ cmake ninja-build librocksdb-dev libgflags-dev libbenchmark-dev libfmt-dev
+  [build]="ninja-build librocksdb-dev libgflags-dev libbenchmark-dev libfmt-dev
     libcli11-dev nlohmann-json3-dev libsimdjson-dev libtomlplusplus-dev libmuparser-dev
     libboost-dev libboost-filesystem-dev zlib1g-dev libkainjow-mustache-dev libjs-chart.js
     libsnappy-dev liblz4-dev libzstd-dev libgtest-dev libgmock-dev librapidcheck-dev
     libeigen3-dev linux-perf"
   [test]="rocksdb-tools chromium fonts-dejavu-core python3-jsonschema parallel groff-base time
     jq util-linux-extra"
-  [lint]="git clang-16 clang-tidy-16 clang-format-16 shellcheck"
+  [lint]="git clang-22 clang-tidy-22 clang-format-22 shellcheck"
 )
 
 missing=()

@@ -73,7 +73,6 @@ void RunMicrobenchmarks(const std::vector<std::string>& flags) {
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv, rocksbench::micro::PrintHelp);
-  return rocksbench::RunProgram("rocksbench-micro", [&] {
-    rocksbench::micro::RunMicrobenchmarks({argv + 1, argv + argc});
-  });
+  return rocksbench::RunProgram(
+      "rocksbench-micro", [&] { rocksbench::micro::RunMicrobenchmarks({argv + 1, argv + argc}); });
 }

@@ -66,7 +66,7 @@ std::vector<Difference> FindDifferences(std::span<const Comparison> comparisons)
         entry.arms[i] = &cell.arm;
         if (entry.steps.empty() || entry.steps.back() != cell.step)
           entry.steps.push_back(cell.step);
-        if (std::ranges::count(entry.conditions, cell.condition) == 0)
+        if (!std::ranges::contains(entry.conditions, cell.condition))
           entry.conditions.push_back(cell.condition);
       };
       ForEachChange(BuildFacts(baseline->context), BuildFacts(cell.detail->context), note);

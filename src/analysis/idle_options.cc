@@ -63,7 +63,7 @@ std::optional<Warning> IdenticalArms(const Manifest& manifest,
 // Whether every trial of the cell that gave a result had no use for the flag.
 bool Ignores(const Cell& cell, const std::string& flag) {
   return std::ranges::all_of(cell.measurements, [&](const Measurement* measurement) {
-    return !measurement->result || std::ranges::count(measurement->ignored_flags, flag) > 0;
+    return !measurement->result || std::ranges::contains(measurement->ignored_flags, flag);
   });
 }
 

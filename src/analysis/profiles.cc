@@ -46,7 +46,7 @@ std::optional<FunctionChange> ChangeUnder(const std::string& caller, const Profi
     at = callee->first;
     const std::string& name =
         std::ranges::find(functions, at, [](const auto& entry) { return &entry.second; })->first;
-    if (std::ranges::count(listed, name, &FunctionChange::function) > 0) return {};
+    if (std::ranges::contains(listed, name, &FunctionChange::function)) return {};
     if (!name.starts_with('['))
       deepest = ChangeOf(std::string(name).append(" under ").append(caller), *at, noise);
   }
@@ -137,7 +137,7 @@ std::string ShortFunctionName(std::string_view symbol) {
     } else if (depth == 0 && c == ' ' && past_arguments) {
       i = std::min(full.find("::", i), full.size()) - 1;  // " const", " [clone .cold]"
     } else if (depth == 0 && c == ' ') {
-      if (name.find("operator") == std::string::npos) name.clear();  // A return type.
+      if (!name.contains("operator")) name.clear();  // A return type.
     } else if (depth == 0) {
       name += c;
     }

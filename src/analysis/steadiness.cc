@@ -19,7 +19,7 @@ void AddEvidence(SteadyEvidence& total, const SteadyEvidence& more) {
   total.skipped_seconds += more.skipped_seconds;
   total.debt_growth = std::max(total.debt_growth, more.debt_growth);
   for (const std::string& trend : more.trending) {
-    if (std::ranges::count(total.trending, trend) == 0) total.trending.push_back(trend);
+    if (!std::ranges::contains(total.trending, trend)) total.trending.push_back(trend);
   }
   if (more.reached) return;
   total.reached = false;

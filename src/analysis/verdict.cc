@@ -78,7 +78,7 @@ std::vector<std::string> AllMetricNames() {
 const Metric& FindMetric(std::string_view name) {
   const auto found = std::ranges::find(AllMetrics(), name, &Metric::name);
   if (found == AllMetrics().end()) {
-    const bool of_one_kind = name.find('.') != std::string_view::npos;
+    const bool of_one_kind = name.contains('.');
     RequireKnown("metric", name, of_one_kind ? AllMetricNames() : MetricNames());
   }
   return *found;

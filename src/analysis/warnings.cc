@@ -211,7 +211,7 @@ std::vector<Warning> CheckResults(const Manifest& manifest,
   std::vector<Warning> warnings = ReportedProblems(comparisons);
   std::ranges::move(NotSteadyWarnings(comparisons), std::back_inserter(warnings));
   for (const CellCheck& check : kCellChecks) {
-    if (std::ranges::count(warnings, check.id, &Warning::id) > 0) continue;  // A driver said so.
+    if (std::ranges::contains(warnings, check.id, &Warning::id)) continue;  // A driver said so.
     AffectedCells affected;
     for (const Comparison& comparison : comparisons) {
       for (const Cell& cell : comparison.cells) {

@@ -20,9 +20,7 @@ std::string CountOf(int64_t count, std::string_view noun) {
 }
 
 std::string SettingText(std::string_view name, const std::string& value) {
-  const auto mentions = [&](std::string_view word) {
-    return name.find(word) != std::string_view::npos;
-  };
+  const auto mentions = [&](std::string_view word) { return name.contains(word); };
   int64_t amount = 0;
   const char* const end = value.data() + value.size();
   if (!(mentions("size") || mentions("bytes") || mentions("capacity")) ||

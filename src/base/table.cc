@@ -18,8 +18,7 @@ bool IsNegativeNumber(std::string_view text) {
 
 bool LooksLikeFormula(std::string_view text) {
   const size_t first = text.find_first_not_of(" \t\r\n");
-  return first != std::string_view::npos &&
-         std::string_view("=+-@").find(text[first]) != std::string_view::npos &&
+  return first != std::string_view::npos && std::string_view("=+-@").contains(text[first]) &&
          !IsNegativeNumber(text);
 }
 
@@ -70,8 +69,7 @@ void TableWriter::Cell(std::string_view text) {
   AppendValidUtf8(cell, text);
   const bool csv = format_ == TableFormat::kCsv;
   const auto breaks_row = [](char c) { return c == '\t' || c == '\r' || c == '\n'; };
-  std::ranges::replace_if(
-      cell, [&](char c) { return c == '\0' || (!csv && breaks_row(c)); }, ' ');
+  std::ranges::replace_if(cell, [&](char c) { return c == '\0' || (!csv && breaks_row(c)); }, ' ');
   // Spreadsheets in many locales split a CSV at semicolons, and all of them unquote a TSV cell.
   const bool quoted = std::ranges::any_of(
       cell, [&](char c) { return c == '"' || (csv && (c == ',' || c == ';' || breaks_row(c))); });

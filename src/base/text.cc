@@ -69,7 +69,7 @@ void RefuseDriverName(std::string_view what, std::string_view word,
 
 std::string ShellCommand(std::vector<std::string> words) {
   const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%@").find(c) != std::string_view::npos;
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%@").contains(c);
   };
   for (std::string& word : words) {
     if (!word.empty() && std::ranges::all_of(word, plain)) continue;

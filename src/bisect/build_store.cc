@@ -38,7 +38,7 @@ BuildCommand ReadBuildCommand(const std::string& command, const Repository& repo
     read.command = ShellCommand(words);
   }
   const auto program = std::ranges::find_if(words, [](const std::string& word) {
-    return word != "sh" && word != "bash" && word.find('=') == std::string::npos;
+    return word != "sh" && word != "bash" && !word.contains('=');
   });
   for (auto word = words.begin(); word != words.end(); ++word) {
     const bool is_script =

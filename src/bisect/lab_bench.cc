@@ -92,7 +92,7 @@ LabBench::StageRun& LabBench::Open(const std::string& stage, std::span<const siz
     run.next_number = std::max(run.next_number, measurement.trial + 1);
   }
   for (auto& [attempt, measurements] : attempts) {
-    if (std::ranges::count(Read(run.plan, measurements).values, Real()) == 0)
+    if (!std::ranges::contains(Read(run.plan, measurements).values, Real()))
       run.stored.push_back(std::move(measurements));
   }
   return run;

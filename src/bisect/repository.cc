@@ -63,7 +63,7 @@ bool CanChangeLibrary(std::string_view path) {
                                  "tools/db_crashtest.py"};
   return std::ranges::none_of(kFolders, [&](const char* each) { return path.starts_with(each); }) &&
          std::ranges::none_of(kEndings, [&](const char* each) { return path.ends_with(each); }) &&
-         std::ranges::count(kFiles, path) == 0;
+         !std::ranges::contains(kFiles, path);
 }
 
 std::vector<std::string> OutsideAnyRepository(const std::vector<std::string>& command) {

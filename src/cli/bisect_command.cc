@@ -47,9 +47,8 @@ class StepPlanner {
     steps = manifest.steps;
     step = options_.judge.empty() ? steps.back() : options_.judge;
     RequireKnown("--judge step", step, steps);
-    std::erase_if(plan.cases, [&](const Case& subject) {
-      return std::ranges::count(subject.steps, step) == 0;
-    });
+    std::erase_if(plan.cases,
+                  [&](const Case& subject) { return !std::ranges::contains(subject.steps, step); });
     manifest.steps = plan.cases.at(0).MeasuredSteps();
     manifest.conditions = {{kEndsStage, manifest.conditions[0].flags}};
     manifest.plan_id =

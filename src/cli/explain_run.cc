@@ -138,7 +138,7 @@ class ExplainRun {
       }
     }
     std::erase_if(subject.changes, [&](const ReleaseChange& change) {
-      return std::ranges::count(accepted, change.name) == 0;
+      return !std::ranges::contains(accepted, change.name);
     });
   }
 

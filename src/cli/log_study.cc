@@ -90,7 +90,7 @@ std::vector<TextMap> RemediesFor(const ParsedDocument& log, const LogSummary& su
   const StallCause& stall = summary.stall_causes[0];
   const std::string family = stall.column_family.value_or("");
   const bool one_of_several =
-      workload.families.size() > 1 && std::ranges::count(workload.families, family) > 0;
+      workload.families.size() > 1 && std::ranges::contains(workload.families, family);
   std::vector<TextMap> remedies =
       RemedyFlags(stall, log, one_of_several ? FamilyFlagName(family, "") : "");
   if (workload.rate_limited) {

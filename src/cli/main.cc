@@ -11,7 +11,7 @@ bool IsDriverFlag(const std::string& word) {
   if (start == 0 || start >= equals) return false;
   DriverCatalog catalog;
   const std::vector<FlagInfo>& flags = catalog.Describe(BuiltInRelease().name).flags;
-  return std::ranges::count(flags, word.substr(start, equals - start), &FlagInfo::name) > 0;
+  return std::ranges::contains(flags, word.substr(start, equals - start), &FlagInfo::name);
 }
 
 // The same command, with db_bench's words moved behind "--".
@@ -42,9 +42,8 @@ std::string WhereADriverFlagGoes(const CLI::App& command, const std::string& wor
   const std::string flag = word.substr(word.find_first_not_of('-'));
   if (flag.starts_with("db=") || flag == "db" || flag.starts_with("use_existing_db"))
     return " --from-db measures clones of your database, and --db-dir says where databases go.";
-  return fmt::format(
-      " It is a driver flag; use: {}.",
-      ShellCommand({"--set", flag.find('=') == std::string::npos ? flag + "=VALUE" : flag}));
+  return fmt::format(" It is a driver flag; use: {}.",
+                     ShellCommand({"--set", !flag.contains('=') ? flag + "=VALUE" : flag}));
 }
 
 // CLI11 lists the words that it did not expect, but suggests nothing.

@@ -46,7 +46,7 @@ PastedCommand PastedFor(const Study& study, const RunOptions& options, Catalog& 
   if (!options.db_bench.empty()) return ReadForPrograms(study.db_bench_command);
   const std::vector<std::string> releases = catalog.Releases();
   const bool names_one =
-      !study.releases.empty() && std::ranges::count(releases, study.releases[0]) > 0;
+      !study.releases.empty() && std::ranges::contains(releases, study.releases[0]);
   return ReadPasted(catalog, names_one ? study.releases[0] : releases[0], study.db_bench_command);
 }
 

@@ -19,9 +19,7 @@ namespace {
 std::optional<Descriptor> KeepClosed(const std::filesystem::path& folder) {
   if (!std::filesystem::exists(folder / "LOCK")) return {};
   Descriptor file(folder / "LOCK", O_RDONLY);
-  struct flock shared {
-    .l_type = F_RDLCK
-  };
+  struct flock shared{.l_type = F_RDLCK};
   if (fcntl(file.number(), F_OFD_SETLK, &shared) != 0 && (errno == EAGAIN || errno == EACCES)) {
     throw InputError(
         "the database in {} is in use. Stop its application, or give --from-db a checkpoint of it.",

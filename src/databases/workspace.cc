@@ -117,8 +117,7 @@ int64_t FreeBytes(const fs::path& path) {
 }
 
 bool CanLink(const fs::path& database, const fs::path& folder) {
-  struct statx from {
-  }, to{};
+  struct statx from{}, to{};
   statx(AT_FDCWD, (database / "CURRENT").c_str(), 0, STATX_UID | STATX_MNT_ID, &from);
   statx(AT_FDCWD, NearestExisting(folder).c_str(), 0, STATX_MNT_ID, &to);
   const auto mount = [](const struct statx& file) {

@@ -48,7 +48,7 @@ ReleaseChanges FindReleaseChanges(const CellDetail& first, const CellDetail& sec
   }
   // RocksDB derives the shards from these two.
   const auto changed = [&](const char* name) {
-    return std::ranges::count(found.options, name, &ReleaseChange::name) > 0;
+    return std::ranges::contains(found.options, name, &ReleaseChange::name);
   };
   if (changed(kCacheKind) || changed(kCacheCapacity))
     std::erase_if(found.options, [](const auto& change) { return change.name == kCacheShards; });
@@ -58,7 +58,7 @@ ReleaseChanges FindReleaseChanges(const CellDetail& first, const CellDetail& sec
 TextMap FlagsThatUndo(const ExplainedCase& subject, const std::vector<std::string>& options) {
   TextMap flags;
   for (const ReleaseChange& change : subject.changes) {
-    if (std::ranges::count(options, change.name) > 0)
+    if (std::ranges::contains(options, change.name))
       flags.insert(change.flags.begin(), change.flags.end());
   }
   return flags;

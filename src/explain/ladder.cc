@@ -15,7 +15,7 @@ OptionNames Joined(OptionNames first, const OptionNames& second) {
 OptionNames OptionsBesides(const ExplainedCase& subject, const OptionNames& taken) {
   OptionNames rest;
   for (const ReleaseChange& change : subject.changes) {
-    if (std::ranges::count(taken, change.name) == 0) rest.push_back(change.name);
+    if (!std::ranges::contains(taken, change.name)) rest.push_back(change.name);
   }
   return rest;
 }
@@ -26,7 +26,7 @@ std::vector<Measurement> TrialsOf(const Case& subject, std::span<const Measureme
   const std::vector<std::string> steps = subject.MeasuredSteps();
   const auto in_case = [&](const Measurement& measurement) {
     return measurement.condition == subject.condition &&
-           std::ranges::count(steps, measurement.step) > 0;
+           std::ranges::contains(steps, measurement.step);
   };
   std::map<std::string_view, std::set<std::string_view>> arms;  // By attempt.
   for (const Measurement& measurement : measurements) {

@@ -43,7 +43,7 @@ std::string StallsOfTheOriginal(const ParsedDocument& log) {
 // An OPTIONS file does name RocksDB's own classes, such as rocksdb.FixedPrefix.8.
 bool IsLostObject(std::string_view value) {
   constexpr std::string_view kNothing[] = {"", "(nil)", "nullptr", "None", "0x0"};
-  return std::ranges::count(kNothing, value) == 0 &&
+  return !std::ranges::contains(kNothing, value) &&
          value.find_first_not_of('0') != std::string_view::npos && !value.starts_with("rocksdb.");
 }
 

@@ -46,7 +46,7 @@ Count WholeNumberIn(const std::string& text) {
 
 // As an OPTIONS file spells it. Empty for an object, or for a number whose name is not known.
 Text FileValue(const std::string& name, const std::string& value, const std::string& type) {
-  if (name.find("compression") != std::string::npos && CodecsByLoggedName().contains(value))
+  if (name.contains("compression") && CodecsByLoggedName().contains(value))
     return CodecsByLoggedName().at(value);
   for (const auto& [option, words] : kNumberedOptions) {
     if (option != name) continue;
@@ -77,7 +77,7 @@ struct OptionBlock {
 
 // The database's comes first. A rolled LOG repeats them without the families' names.
 std::vector<OptionBlock> OptionBlocks(const ParsedDocument& document, int64_t session) {
-  if (std::ranges::count(document.options, session, &ParsedOption::session) == 0 &&
+  if (!std::ranges::contains(document.options, session, &ParsedOption::session) &&
       !document.options.empty())
     session = document.options.back().session;
   std::vector<OptionBlock> blocks(1);
@@ -95,13 +95,13 @@ std::string SectionOfOptionsFile(const std::string& title, const TextMap& option
                                  std::span<const std::string> names) {
   std::string text = "[" + title + "]\n";
   for (const auto& [name, value] : options) {
-    if (std::ranges::count(names, name) > 0) text += fmt::format("  {}={}\n", name, value);
+    if (std::ranges::contains(names, name)) text += fmt::format("  {}={}\n", name, value);
   }
   return text;
 }
 
 void AddOnce(std::vector<std::string>& items, const std::string& item) {
-  if (std::ranges::count(items, item) == 0) items.push_back(item);
+  if (!std::ranges::contains(items, item)) items.push_back(item);
 }
 
 }  // namespace
@@ -141,8 +141,7 @@ void LoggedOptions::Add(const ParsedOption& option, TextMap& into, const TypeOf&
   if (name == "filter_policy") {
     if (!IsLostObject(option.value) && !option.value.starts_with("rocksdb.")) return;
     has_filter_ = true;
-    into[name] = option.value.find("ibbon") != std::string::npos ? "ribbonfilter:10"
-                                                                 : "bloomfilter:10:false";
+    into[name] = option.value.contains("ibbon") ? "ribbonfilter:10" : "bloomfilter:10:false";
     return AddOnce(names_, name);
   }
   const Text type = type_of(name);
@@ -158,7 +157,7 @@ void LoggedOptions::Add(const ParsedOption& option, TextMap& into, const TypeOf&
                                         "prefix_extractor",  "table_factory"};
   const bool usual =
       option.value == "leveldb.BytewiseComparator" || option.value == "BlockBasedTable";
-  if (std::ranges::count(kCode, name) > 0 && !usual &&
+  if (std::ranges::contains(kCode, name) && !usual &&
       (IsLostObject(option.value) || option.value.starts_with("rocksdb.")))
     AddOnce(private_code_, fmt::format("{} ({})", name, option.value));
 }

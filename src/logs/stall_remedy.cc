@@ -204,7 +204,7 @@ std::string_view StallReason(std::string_view cause) {
       {"memtable-limit", "too many memtables waited to be flushed"},
       {"write-buffer-manager", "the memtables outgrew their shared limit"}};
   for (const auto& [part, words] : kReasons) {
-    if (cause.find(part) != std::string_view::npos) return words;
+    if (cause.contains(part)) return words;
   }
   return "";
 }

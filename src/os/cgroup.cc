@@ -12,7 +12,7 @@ namespace {
 using Path = std::filesystem::path;
 
 bool ListsController(const std::string& list, const std::string& controller) {
-  return std::ranges::count(Split(list, ','), controller) > 0;
+  return std::ranges::contains(Split(list, ','), controller);
 }
 
 // From lines such as "4:cpu,cpuacct:/slurm/job_7". Version 2 lists no controller.
@@ -32,7 +32,7 @@ std::vector<Path> CgroupFolders(const Path& root, const std::string& controller)
   std::vector<Path> folders;
   std::ifstream mounts(root / "proc/self/mountinfo");
   for (std::string line; own && std::getline(mounts, line);) {
-    if (line.find(controller.empty() ? " - cgroup2 " : " - cgroup ") == std::string::npos) continue;
+    if (!line.contains(controller.empty() ? " - cgroup2 " : " - cgroup ")) continue;
     const std::vector<std::string> fields = Split(line, ' ');
     if (fields.size() <= kMountField) continue;
     if (!controller.empty() && !ListsController(fields.back(), controller)) continue;

@@ -23,7 +23,7 @@ namespace {
 
 // The process that has locked a file; empty when the kernel does not tell this user.
 std::optional<pid_t> HolderOf(const Descriptor& file) {
-  struct stat status {};
+  struct stat status{};
   fstat(file.number(), &status);
   const std::string wanted =
       fmt::format("{:02x}:{:02x}:{}", major(status.st_dev), minor(status.st_dev), status.st_ino);

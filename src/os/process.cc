@@ -236,7 +236,7 @@ Finished RunToEnd(const Command& command, std::string_view input,
 
 std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   const char* path = std::getenv("PATH");
-  const bool searched = name.find('/') == std::string::npos;
+  const bool searched = !name.contains('/');
   for (const std::filesystem::path folder :
        searched ? Split(path != nullptr ? path : "", ':') : std::vector<std::string>{""}) {
     const std::filesystem::path program = folder / name;

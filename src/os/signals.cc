@@ -42,7 +42,7 @@ void Suspend(int /*signal*/) {
 }
 
 void Handle(int signal, void (*handler)(int), int flags = 0) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = handler;
   action.sa_flags = flags;
   sigaction(signal, &action, nullptr);
@@ -52,7 +52,7 @@ void Handle(int signal, void (*handler)(int), int flags = 0) {
 
 void CatchInterrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited {};
+    struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
     const bool under_nohup = signal == SIGHUP && inherited.sa_handler == SIG_IGN;
     if (!under_nohup) Handle(signal, [](int) { interrupt_requested = true; });

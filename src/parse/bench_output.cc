@@ -79,7 +79,7 @@ std::optional<std::string_view> BenchOutputParser::Untangle(std::string_view lin
   constexpr size_t kLongestFragment = 64 << 10;
   constexpr size_t kProgressPadding = 30;
   if (fragment_.size() > kLongestFragment) DropFragment();
-  if (fragment_.empty() && !Contains(line, "... ")) return line;
+  if (fragment_.empty() && !line.contains("... ")) return line;
 
   for (size_t start; (start = line.find(kProgress)) != kNowhere;) {
     std::string_view rest = line.substr(start + kProgress.size());
@@ -115,7 +115,7 @@ bool BenchOutputParser::ParseDriverLine(std::string_view line) {
   Real rate;
   if (!Match(line, "Writer: {} operations at {} ops/sec{}", ops, rate, line)) return false;
   BackgroundStats writer{
-      .ops = *ops, .ops_per_sec = *rate, .sustained = !Contains(line, "NOT sustained")};
+      .ops = *ops, .ops_per_sec = *rate, .sustained = !line.contains("NOT sustained")};
   Match(line, " (target {},", writer.target_ops_per_sec);
   if (!ReadDriverLatency(line, writer.latency_ns)) return false;
   result_->writer = writer;
@@ -128,7 +128,7 @@ bool BenchOutputParser::ParseHeader(std::string_view line) {
   if (!Match(line, "{}: {}", name, value)) return false;
   if (std::ranges::find(kHeaderNames, name) == std::end(kHeaderNames)) return false;
   const bool opens_run = (name == "RocksDB" && TakePrefix(value, "version ")) ||
-                         (name == "Keys" && Contains(value, " bytes each"));
+                         (name == "Keys" && value.contains(" bytes each"));
   if (opens_run) Recognise();
   // Words such as "Date:" prove nothing by themselves.
   if (context_.source.kind != "db_bench") return false;
@@ -191,7 +191,7 @@ bool BenchOutputParser::ParseResult(std::string_view line) {
 }
 
 bool BenchOutputParser::ParseSummary(std::string_view line) {
-  if (!Contains(line, " runs]")) return false;
+  if (!line.contains(" runs]")) return false;
   std::string_view label, figures;
   Real runs;
   const bool is_mean = Match(line, "{}[AVG {} runs] : {}", label, runs, figures);

@@ -53,7 +53,7 @@ void CollectorFilter::Examine(Line& line) {
   if (line.text.starts_with(R"({"log":")")) return Unwrap(line);
   const size_t start = FindOwnText(line.text);
   // Other JSON also has text after the line, and escapes inside it.
-  if (start == kNowhere || Contains(line.text.substr(0, start), "\":")) {
+  if (start == kNowhere || line.text.substr(0, start).contains("\":")) {
     line.text = WithoutPrefixLike(prefix_, line.text);
     return;
   }

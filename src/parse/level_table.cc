@@ -8,9 +8,9 @@ namespace rocksbench::parse {
 
 struct LevelColumn {
   std::string_view heading;
-  Count ParsedLevel::*count = nullptr;
+  Count ParsedLevel::* count = nullptr;
   double scale = 1;
-  Real ParsedLevel::*real = nullptr;
+  Real ParsedLevel::* real = nullptr;
 };
 
 namespace {
@@ -104,7 +104,7 @@ std::optional<LevelTable> LevelTable::FromHeader(std::string_view line) {
   constexpr size_t kLongestHeader = 2000;
   constexpr size_t kFewestKnownColumns = 3;  // The `levelstats` table has two.
   if (line.size() > kLongestHeader) return {};
-  if (!Contains(line, "Level") && !Contains(line, "Priority")) return {};
+  if (!line.contains("Level") && !line.contains("Priority")) return {};
   LevelTable table;
   size_t labels = 0;
   size_t known = 0;

@@ -80,7 +80,7 @@ bool LineReader::Refill() {
   next_feed_ = Find('\n', 0);
   next_return_ = Find('\r', 0);
   next_zeros_ = FindZeros();
-  decorated_ = Find('\x1B', 0) < end_ || Contains({buffer_.get(), end_}, "\u00A0");
+  decorated_ = Find('\x1B', 0) < end_ || std::string_view(buffer_.get(), end_).contains("\u00A0");
   return true;
 }
 

@@ -8,7 +8,7 @@
 namespace rocksbench::parse {
 namespace {
 
-template <Real Latency::*Member>
+template <Real Latency::* Member>
 void StoreLatency(Result& result, double value) {
   result.latency_ns.*Member = value;
 }

@@ -111,7 +111,7 @@ bool ReportParser::ParseSourcePath(std::string_view line) {
   line = line.substr(0, line.find_last_not_of(" \t,;\"") + 1);
   if (!line.ends_with("report.tsv") && !line.ends_with("report.txt")) return false;
   line.remove_prefix(line.find_first_not_of(" \t,;\""));
-  if (Contains(line, "\t")) return false;
+  if (line.contains("\t")) return false;
   EndGroup();
   if (std::exchange(sources_closed_, false)) sources_.clear();
   if (sources_.size() < kMostSources) sources_.emplace_back(line);

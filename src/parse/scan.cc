@@ -127,10 +127,10 @@ bool EndsWhole(std::string_view line) {
   return line.empty() || line.ends_with(" found)") || line.ends_with(" percent") ||
          line.ends_with(") seconds") || line.ends_with("] **") ||
          line.ends_with("Shutdown complete") ||
-         (line.ends_with('}') && Contains(line, "EVENT_LOG_v1")) ||
-         (line.ends_with("/sec") && Contains(line, " runs]")) ||
-         (line.ends_with(" ms/op") && Contains(line, " runs]")) ||
-         (line.ends_with(" MB/s") && Contains(line, "micros/op"));
+         (line.ends_with('}') && line.contains("EVENT_LOG_v1")) ||
+         (line.ends_with("/sec") && line.contains(" runs]")) ||
+         (line.ends_with(" ms/op") && line.contains(" runs]")) ||
+         (line.ends_with(" MB/s") && line.contains("micros/op"));
 }
 
 std::string IsoDate(std::string_view text) {

@@ -14,9 +14,6 @@ inline constexpr size_t kNowhere = std::string_view::npos;
 
 inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 inline bool IsBlank(char c) { return c == ' ' || c == '\t'; }
-inline bool Contains(std::string_view text, std::string_view part) {
-  return text.find(part) != kNowhere;
-}
 
 inline void SkipBlanks(std::string_view& text) {
   while (!text.empty() && IsBlank(text.front())) text.remove_prefix(1);

@@ -17,8 +17,8 @@ std::string_view TakeListItem(std::string_view& text) {
 
 std::optional<CountMap> ReadOldStallCounts(std::string_view text) {
   // The last counter, which depends on the release.
-  if (!Contains(text, "memtable_slowdown") && !Contains(text, "total count") &&
-      !Contains(text, "leveln_slowdown_hard"))
+  if (!text.contains("memtable_slowdown") && !text.contains("total count") &&
+      !text.contains("leveln_slowdown_hard"))
     return {};
   CountMap causes;
   while (!text.empty()) {
@@ -34,7 +34,7 @@ std::optional<CountMap> ReadOldStallCounts(std::string_view text) {
 
 std::optional<CountMap> ReadStallCounts(std::string_view text) {
   // A family's list ends with its totals; the database's has none.
-  if (!Contains(text, "total-stops: ") && !Contains(text, "write-buffer-manager")) return {};
+  if (!text.contains("total-stops: ") && !text.contains("write-buffer-manager")) return {};
   CountMap causes;
   while (!Trim(text).empty()) {
     std::string_view name;

@@ -37,7 +37,7 @@ const BenchmarkInfo& FindBenchmarkInfo(const Description& driver, const std::str
 
 const FlagInfo& FindFlagInfo(const Description& driver, const std::string& name) {
   const auto parts = SplitFamilyFlag(name, [&](std::string_view flag) {
-    return std::ranges::count(driver.flags, flag, &FlagInfo::name) > 0;
+    return std::ranges::contains(driver.flags, flag, &FlagInfo::name);
   });
   return FindNamed(driver.flags, parts ? std::string(parts->flag) : name, "flag");
 }

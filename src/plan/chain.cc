@@ -31,7 +31,7 @@ size_t Chain::AddLoad(const std::string& benchmark, TextMap flags, std::optional
   std::erase_if(flags, [&](const auto& entry) {
     const FlagInfo& flag = FindFlagInfo(driver_, entry.first);
     return !flag.shapes_files && !flag.needed_by_load &&
-           std::ranges::count(loader.shaped_by, flag.name) == 0;
+           !std::ranges::contains(loader.shaped_by, flag.name);
   });
   return Add(benchmark, std::move(flags), Purpose::kLoad, start);
 }

@@ -118,8 +118,7 @@ std::string DescribePlan(const Plan& plan, const Disk& disk) {
   for (const Arm& arm : manifest.arms) {
     text += fmt::format("  {}  [release {}", arm.name, arm.release);
     for (const auto& [flag, value] : arm.flags) {
-      if (arm.name.find(flag + '=') == std::string::npos)
-        text += fmt::format(", {}={}", flag, value);
+      if (!arm.name.contains(flag + '=')) text += fmt::format(", {}={}", flag, value);
     }
     text += "]\n";
   }

@@ -12,7 +12,7 @@ bool NamesOptionsFile(const Study& study, const Description& driver) {
   const std::string& flag =
       std::ranges::find(driver.flags, FlagRole::kOptionsFile, &FlagInfo::role)->name;
   return study.set.contains(flag) || study.overrides.contains(flag) ||
-         std::ranges::count(study.vary, flag, &Axis::flag) > 0 ||
+         std::ranges::contains(study.vary, flag, &Axis::flag) ||
          std::ranges::any_of(study.arms, [&](const Arm& arm) { return arm.flags.contains(flag); });
 }
 

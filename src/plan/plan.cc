@@ -9,7 +9,7 @@ namespace rocksbench {
 std::vector<std::string> Case::MeasuredSteps() const {
   std::vector<std::string> measured;
   for (const std::string& step : steps) {
-    if (!step.empty() && std::ranges::count(measured, step) == 0) measured.push_back(step);
+    if (!step.empty() && !std::ranges::contains(measured, step)) measured.push_back(step);
   }
   return measured;
 }

@@ -64,7 +64,7 @@ class Planner {
     const std::string& named = !study.releases.empty() ? study.releases[0]
                                : !study.arms.empty()   ? study.arms[0].release
                                                        : releases_[0];
-    return std::ranges::count(releases_, named) > 0 ? named : releases_[0];
+    return std::ranges::contains(releases_, named) ? named : releases_[0];
   }
 
   // A number, or a formula.

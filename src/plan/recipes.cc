@@ -72,7 +72,7 @@ std::vector<Task> RecipeBook::TasksOf(const std::vector<Link>& chain, const Arm&
     GoSteady(task, link.ageing);
     if (task.method == Method::kSteady) {
       left[i] = task.start;
-    } else if (std::ranges::count(chain, i, &Link::start) > 0) {
+    } else if (std::ranges::contains(chain, i, &Link::start)) {
       left[i] = task.leaves = Enter(
           {.maker = task, .ending = link.ending, .source = link.imports ? source_ : std::nullopt},
           task.assessment.files_key);

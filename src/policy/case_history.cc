@@ -21,7 +21,7 @@ void CaseHistory::Resume(std::span<const Measurement> earlier) {
   std::map<std::pair<int64_t, std::string>, std::vector<Measurement>> attempts;
   for (const Measurement& measurement : earlier) {
     if (measurement.result && measurement.condition == subject_->condition &&
-        std::ranges::count(steps, measurement.step) > 0) {
+        std::ranges::contains(steps, measurement.step)) {
       attempts[{measurement.trial, measurement.attempt}].push_back(measurement);
     }
   }

@@ -251,7 +251,7 @@ class CommitSearch {
     const size_t middle = (from + to) / 2;
     for (size_t away = 0; away <= (to - from) / 4; ++away) {
       for (const size_t position : {middle - away, middle + away}) {
-        if (position > from && std::ranges::count(found_.kept, HashAt(position)) > 0)
+        if (position > from && std::ranges::contains(found_.kept, HashAt(position)))
           return position;
       }
     }

@@ -101,7 +101,7 @@ void EndPerf(Process& perf) {
 std::string ProbePerf(const Command& command) {
   const Finished probe = RunToEnd(command, {}, kPerfPatienceSeconds);
   if (probe.status == 0) return probe.errors;
-  if (probe.errors.find("perf_event_paranoid") == std::string::npos) {
+  if (!probe.errors.contains("perf_event_paranoid")) {
     throw InputError("--profile needs a perf that works, but this one says: {}", probe.errors);
   }
   throw InputError(

@@ -59,7 +59,7 @@ bool ReachesRoot(const std::vector<StackFrame>& frames) {
   if (root == "_start" || root == "thread_start") return true;
   if (!frames[0].InLibc()) return false;
   // A stripped libc does not name where threads start.
-  return root.find("clone") != std::string::npos ||
+  return root.contains("clone") ||
          (root.empty() && frames.size() >= kThreadStartFrames &&
           frames[kThreadStartFrames - 1].library.starts_with("libstdc++"));
 }
@@ -132,11 +132,11 @@ CounterTotals ParseCounterTotals(std::string_view csv) {
     totals.user_only |= event.ends_with(":u") || event.ends_with("/u");
     // A CPU with two kinds of core has a line for each. perf scales each up to the whole time, and
     // gives the percentage for which it really counted.
-    if (event.find('/') != std::string::npos && fields.size() > 4)
+    if (event.contains('/') && fields.size() > 4)
       count *= std::strtod(fields[4].c_str(), nullptr) / 100;
     for (const auto& [name, total] :
          {std::pair{"cycles", &totals.cycles}, {"instructions", &totals.instructions}}) {
-      if (event.find(name) != std::string::npos) *total = total->value_or(0) + count;
+      if (event.contains(name)) *total = total->value_or(0) + count;
     }
   }
   return totals;

@@ -152,7 +152,7 @@ class ProfilePass : public TrialWatcher {
   void Record(Lab& lab) {
     TrialRequest trial{&order_.subject};
     for (const auto& [place, part] : parts_) {
-      if (std::ranges::count(trial.tasks, place.first) == 0) trial.tasks.push_back(place.first);
+      if (!std::ranges::contains(trial.tasks, place.first)) trial.tasks.push_back(place.first);
     }
     for (const Measurement& measurement : lab.Watch(trial, *this)) {
       for (auto& [place, part] : parts_) {

@@ -19,7 +19,8 @@ const std::map<std::string_view, std::string_view>& DriverSourceFiles();
 namespace {
 
 constexpr std::string_view kBuildPackagesRemedy =
-    "Adding a release needs these Debian packages or their equivalents: " DRIVER_PACKAGES
+    "Adding a release needs GCC 16, CMake 4.4 and these Debian packages or their "
+    "equivalents: " DRIVER_PACKAGES
     "; with --micro, also libbenchmark-dev.";
 
 void RequireBuildablePath(const std::string& path) {
@@ -54,7 +55,7 @@ std::string CompilerComplaint(const Finished& finished) {
   constexpr size_t kMostLines = 10;
   std::vector<std::string> lines = Split(finished.output + finished.errors, '\n');
   std::erase_if(lines, [](const std::string& line) {
-    return line.find("error:") == std::string::npos && line.find("undefined") == std::string::npos;
+    return !line.contains("error:") && !line.contains("undefined");
   });
   lines.resize(std::min(lines.size(), kMostLines));
   return lines.empty() ? finished.errors : fmt::format("{}", fmt::join(lines, "\n"));
@@ -100,7 +101,7 @@ std::string DriverBuild::Configure(const std::filesystem::path& root, bool with_
   const Finished finished = RunCmake(arguments);
   if (finished.status != 0) {
     const std::string complaint = CmakeComplaint(finished.errors);
-    if (finished.errors.find("FindRocksDB.cmake") != std::string::npos) {
+    if (finished.errors.contains("FindRocksDB.cmake")) {
       throw InputError("{}", complaint);
     }
     throw RunError("cannot set up the driver's build: {}\n{}", complaint, kBuildPackagesRemedy);

@@ -15,7 +15,7 @@ ArmLabels LabelArms(const std::vector<Arm>& arms) {
   const std::string flag = labels[0].substr(0, labels[0].find('=') + 1);
   const auto is_one_value = [&](const std::string& label) {
     const std::string value = label.starts_with(flag) ? label.substr(flag.size()) : "";
-    return !value.empty() && fits(value) && value.find('=') == std::string::npos;
+    return !value.empty() && fits(value) && !value.contains('=');
   };
   if (!flag.empty() && std::ranges::all_of(labels, is_one_value)) {
     result.heading = flag.substr(flag.rfind(' ') + 1);  // Less what all arms share.

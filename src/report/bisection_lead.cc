@@ -112,7 +112,7 @@ std::string RemainderSentence(const Bisection& found, double threshold) {
 }
 
 bool IsCulprit(const Bisection& found, const ProbedCommit& probe) {
-  return std::ranges::count(found.culprits, probe.commit, &Culprit::commit) > 0;
+  return std::ranges::contains(found.culprits, probe.commit, &Culprit::commit);
 }
 
 Chart ProbesChart(const Bisection& found, const Manifest& plan, const Metric& metric) {

@@ -86,7 +86,7 @@ std::map<double, std::vector<RateTrial>> TrialsByRate(const ArmCapacity& search)
   return by_rate;
 }
 
-Real MedianLatency(std::vector<RateTrial> trials, Real RateTrial::*latency) {
+Real MedianLatency(std::vector<RateTrial> trials, Real RateTrial::* latency) {
   std::ranges::sort(trials, {}, latency);
   return trials[trials.size() / 2].*latency;
 }
@@ -104,7 +104,7 @@ Table CapacityTable(const Capacity& capacity, double threshold) {
       {},
       {"Three trials in four hold the limits at this rate. The bounds are its 95% interval."}};
   for (const ArmCapacity& search : capacity.searches) {
-    const auto rate = [&](double RateEstimate::*member) {
+    const auto rate = [&](double RateEstimate::* member) {
       return FigureEntry(Unit::kAmount, search.capacity ? (*search.capacity).*member : Real());
     };
     const Verdict verdict = CapacityVerdict(search, capacity, threshold);

@@ -35,7 +35,7 @@ Table DifferencesTable(const RunView& view) {
     for (const std::string& arm : difference.arms) arms.push_back(view.LabelOf(arm));
     // Arms that are named for their releases need no row to say so.
     if (difference.name == "release" &&
-        difference.arms.front().find(difference.value.value_or("")) != std::string::npos)
+        difference.arms.front().contains(difference.value.value_or("")))
       continue;
     std::vector<std::string> places;
     if (arms.size() + 1 < plan.arms.size()) places.push_back(ListOf(arms, 3));

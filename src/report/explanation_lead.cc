@@ -49,7 +49,7 @@ struct ExplainedStep {
   std::vector<ReleaseChange> ChangesOf(const GapShare& share) const {
     std::vector<ReleaseChange> changes = subject.changes;
     std::erase_if(changes, [&](const ReleaseChange& change) {
-      return std::ranges::count(share.options, change.name) == 0;
+      return !std::ranges::contains(share.options, change.name);
     });
     return changes;
   }

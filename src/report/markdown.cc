@@ -21,7 +21,7 @@ std::string MarkdownText(std::string_view raw) {
   std::string out;
   for (size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
-    const bool markup = std::string_view("\\`*[]<>|&~$#").find(c) != std::string_view::npos;
+    const bool markup = std::string_view("\\`*[]<>|&~$#").contains(c);
     if (markup || (c == '_' && !(in_word(i - 1) && in_word(i + 1)))) out += '\\';
     out += c;
     if ((c == '@' || c == '#') && in_word(i + 1)) out += kNoLink;
@@ -35,8 +35,7 @@ std::string MarkdownParagraph(std::string_view raw) {
   text.erase(0, text.find_first_not_of(' '));
   const size_t mark = text.find_first_not_of("0123456789");
   if (mark == std::string::npos) return text;
-  const bool list =
-      std::string_view(".)").find(text[mark]) != std::string_view::npos && text[mark + 1] == ' ';
+  const bool list = std::string_view(".)").contains(text[mark]) && text[mark + 1] == ' ';
   if (list || text[0] == '-' || text[0] == '+') text.insert(mark, "\\");
   return text;
 }

@@ -16,7 +16,7 @@ namespace rocksbench {
 namespace {
 
 void AddOnce(std::vector<std::string>& items, const std::string& item) {
-  if (!item.empty() && std::ranges::count(items, item) == 0) items.push_back(item);
+  if (!item.empty() && !std::ranges::contains(items, item)) items.push_back(item);
 }
 
 std::vector<std::string> ReleasesOf(const Analysis& analysis, bool only_with_assertions) {

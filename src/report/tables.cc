@@ -5,7 +5,7 @@
 namespace rocksbench {
 
 bool RunView::Wants(std::string_view table) const {
-  return std::ranges::count(analysis.plan.tables, table) > 0;
+  return std::ranges::contains(analysis.plan.tables, table);
 }
 
 std::string RunView::LabelOf(std::string_view arm) const {

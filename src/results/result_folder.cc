@@ -65,7 +65,7 @@ void DropTornLine(const std::filesystem::path& path) {
 
 template <class T>
 bool AddByName(std::vector<T>& items, const T& item) {
-  if (std::ranges::count(items, item.name, &T::name) > 0) return false;
+  if (std::ranges::contains(items, item.name, &T::name)) return false;
   items.push_back(item);
   return true;
 }

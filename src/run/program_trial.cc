@@ -39,8 +39,7 @@ ProgramOutput RunToResults(const Task& task, uint64_t seed, DatabaseCache& datab
   }
   const std::filesystem::path output = clone.folder.path() / "output.txt";
   ReplaceFile(output, finished.output);
-  return {ParseDocument(output),
-          finished.output.find("Assertions are enabled") != std::string::npos};
+  return {ParseDocument(output), finished.output.contains("Assertions are enabled")};
 }
 
 // Takes one benchmark's runs off the front. Its latencies are those of its last repeat.

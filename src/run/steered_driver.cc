@@ -83,7 +83,7 @@ Json SteeredDriver::Ask(const std::string& command, const std::vector<std::strin
     Json message = Json::parse(ReadLiveLine(), nullptr, false);
     if (!message.is_object()) continue;
     const std::string type = message.value("type", "");
-    if (std::ranges::count(replies, type) > 0) return message;
+    if (std::ranges::contains(replies, type)) return message;
     if (type == kHeartbeat) {
       idle_seconds_ = 0;
     } else if (type == TimelinePoint::kType) {

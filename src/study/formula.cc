@@ -16,8 +16,7 @@ namespace {
 double NumberIn(const std::string& name, const std::string& text, bool is_time) try {
   if (is_time) return ParseSeconds(text);
   const bool has_unit = !text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0;
-  if (has_unit || text.find(',') != std::string::npos)
-    return static_cast<double>(ParseAmount(text));
+  if (has_unit || text.contains(',')) return static_cast<double>(ParseAmount(text));
   return ParseFraction(text);
 } catch (const InputError& error) {
   throw InputError("{}: {}", name, error.what());

@@ -30,7 +30,7 @@ std::vector<std::string> CommaItems(std::string_view option,
   std::vector<std::string> items;
   for (const std::string& list : lists) {
     const std::vector<std::string> pieces = Split(list, ',');
-    if (pieces.empty() || std::ranges::count(pieces, "") > 0) {
+    if (pieces.empty() || std::ranges::contains(pieces, "")) {
       throw InputError("--{} has an empty item in '{}'; separate items with single commas", option,
                        list);
     }

@@ -162,7 +162,7 @@ void ReadStudyEntry(Study& study, const std::string& key, const toml::node& valu
       "title",     "base",      "steps",    "let",    "set",     "vary",      "across",
       "arm",       "condition", "releases", "tables", "metric",  "threshold", "trials",
       "precision", "budget",    "preset",   "regime", "defaults"};
-  if (std::ranges::count(keys, key) == 0) {
+  if (!std::ranges::contains(keys, key)) {
     Refuse(value, fmt::format("unknown key '{}'.{} Driver flags go under [set].", key,
                               Suggest(key, keys)));
   }
@@ -204,7 +204,7 @@ void RequireShallowKeys(std::string_view toml) {
 }
 
 Study ParseStudy(std::string_view toml, const std::string& source) try {
-  if (toml.find('\0') != std::string_view::npos) {
+  if (toml.contains('\0')) {
     throw InputError("this is not UTF-8 text; save it as UTF-8, not UTF-16");
   }
   RequireShallowKeys(toml);

@@ -37,7 +37,7 @@ std::vector<std::string> AxisValues(const Axis& axis, const Study& study,
   std::vector<std::string> values;
   for (const std::string& text : axis.values) {
     std::string value = formulas.Resolve(axis.flag, text, Overlay(study.set, study.overrides));
-    if (!has_formula || std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+    if (!has_formula || !std::ranges::contains(values, value)) values.push_back(std::move(value));
   }
   return values;
 }
@@ -106,7 +106,7 @@ std::vector<StudyArm> SweepArms(const Study& study, const std::vector<std::strin
   for (StudyArm& arm : arms) {
     if (arm.release.empty()) arm.release = releases.front();
     if (arm.name.empty()) arm.name = arm.release;
-    if (std::ranges::count(releases, arm.release) > 0) continue;
+    if (std::ranges::contains(releases, arm.release)) continue;
     throw InputError("unknown release '{0}'.{1} 'rocksbench releases add {0}' adds one.",
                      arm.release, Suggest(arm.release, releases));
   }

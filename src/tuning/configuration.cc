@@ -166,7 +166,7 @@ std::string PatchOptionsFile(const std::string& own, const std::string& before,
                              const std::string& after) {
   auto old_sections = IniSections(before), new_sections = IniSections(after);
   auto own_sections = IniSections(own);
-  const std::string_view end = own.find("\r\n") != std::string::npos ? "\r\n" : "\n";
+  const std::string_view end = own.contains("\r\n") ? "\r\n" : "\n";
   const auto changed = [&](const std::string& section) {
     return DifferingOptions(old_sections[section], new_sections[section]);
   };
@@ -178,7 +178,7 @@ std::string PatchOptionsFile(const std::string& own, const std::string& before,
   };
   const std::vector<IniLine> lines = IniLines(own);
   for (const IniLine& line : lines) {
-    if (std::ranges::count(changed(line.section), line.name) > 0) {
+    if (std::ranges::contains(changed(line.section), line.name)) {
       write(line.section, line.name);
     } else {
       patched += line.text;
@@ -191,7 +191,7 @@ std::string PatchOptionsFile(const std::string& own, const std::string& before,
     constexpr std::string_view kFamily = "[CFOptions";
     if (!line.section.starts_with(kFamily)) continue;
     const std::string table = "[TableOptions/BlockBasedTable" + line.section.substr(kFamily.size());
-    if (changed(table).empty() || std::ranges::count(lines, table, &IniLine::section) > 0) continue;
+    if (changed(table).empty() || std::ranges::contains(lines, table, &IniLine::section)) continue;
     patched += fmt::format("{}{}{}", patched.ends_with('\n') ? "" : end, table, end);
     for (const std::string& name : changed(table)) write(table, name);
   }

@@ -21,8 +21,7 @@ std::filesystem::path NewTemporaryFolder() {
 
 bool LooksUpKeys(const Task& task) {
   const auto holds = [](const std::string& text, std::initializer_list<const char*> words) {
-    return std::ranges::any_of(
-        words, [&](const char* word) { return text.find(word) != std::string::npos; });
+    return std::ranges::any_of(words, [&](const char* word) { return text.contains(word); });
   };
   const Invocation& step = task.invocation;
   if (step.benchmark == "mixed" && step.flags.contains("mix"))
@@ -32,7 +31,7 @@ bool LooksUpKeys(const Task& task) {
 
 // "16777216" is "16MiB".
 std::string Shortened(const std::string& flag, const std::string& number) {
-  const bool is_size = flag.ends_with("size") || flag.find("bytes") != std::string::npos;
+  const bool is_size = flag.ends_with("size") || flag.contains("bytes");
   if (!is_size || number.find_first_not_of("0123456789") != std::string::npos) return number;
   const int64_t bytes = std::stoll(number);
   for (const auto& [shift, unit] : {std::pair(30, "GiB"), {20, "MiB"}, {10, "KiB"}}) {
@@ -182,7 +181,7 @@ void Field::AddDimension(const SearchedFlag& searched, bool built_in, const Form
     const Entrant entrant = EntrantWith(searched.flag + "=" + move.value, move.flags);
     std::optional<std::string> refusal = entrant.refusal;
     try {
-      if (!refusal && std::ranges::count(seen, entrant.opened.options) > 0) continue;
+      if (!refusal && std::ranges::contains(seen, entrant.opened.options)) continue;
       if (!refusal) {
         const Plan plan = MakeHeatPlan({&control_, &entrant}, false);
         for (const Case& subject : plan.cases)
@@ -334,7 +333,7 @@ std::vector<TunedOption> Field::ChangesOf(const Candidate& candidate) {
     if (candidate[factor] > 0) add(dimension.flag, dimension.moves[candidate[factor] - 1].option);
   }
   if (entrant.flags.contains(cache_flag_) &&
-      std::ranges::count(changes, cache_flag_, &TunedOption::flag) == 0)
+      !std::ranges::contains(changes, cache_flag_, &TunedOption::flag))
     add(cache_flag_, "cache.capacity");
   return changes;
 }

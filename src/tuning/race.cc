@@ -205,7 +205,7 @@ std::vector<Candidate> Race::ToSearch() {
   trees.insert(baseline_);
   while (challengers.size() < kRacedAtOnce) {
     const Merit merit = [&](const Candidate& candidate) {
-      if (std::ranges::count(challengers, candidate) > 0) return -HUGE_VAL;
+      if (std::ranges::contains(challengers, candidate)) return -HUGE_VAL;
       // One that is much slower has another bottleneck, so it says little.
       const double relevance = std::exp(std::min(0.0, hope(candidate) - hope(leader_)));
       return relevance * lesson_of(candidate) /

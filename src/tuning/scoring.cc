@@ -58,7 +58,7 @@ Scoring::Scoring(const Plan& baseline, std::vector<Limit> limits)
                                                           : limit.metric->figure,
           limit.metric->IsThroughput(), true, limit.bound, limit.relative, limit.metric);
     }
-    if (judged_.size() > 1 && std::ranges::count(judged_, index) > 0) {
+    if (judged_.size() > 1 && std::ranges::contains(judged_, index)) {
       const double least = baseline.manifest.threshold;
       add("no step gets worse", metric_.figure, metric_.higher_is_better, false,
           metric_.higher_is_better ? 1 - least : 1 + least, true, &metric_);

@@ -77,7 +77,7 @@ SearchedFlag ParseSearch(const std::string& text) {
   SearchedFlag searched;
   if (equals != std::string::npos && equals != name)
     searched = {text.substr(name, equals - name), Split(text.substr(equals + 1), ',')};
-  if (searched.values.empty() || std::ranges::count(searched.values, "") > 0)
+  if (searched.values.empty() || std::ranges::contains(searched.values, ""))
     throw InputError("--search takes flag=a,b,c, not '{}'", text);
   return searched;
 }

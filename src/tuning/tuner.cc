@@ -113,7 +113,7 @@ void Tuner::BeginTrial(double seconds) {
 
 void Tuner::FreeDisk(const Plan& plan) {
   std::erase_if(
-      tasks_, [&](const auto& entry) { return std::ranges::count(heat_->held, entry.first) == 0; });
+      tasks_, [&](const auto& entry) { return !std::ranges::contains(heat_->held, entry.first); });
   for (size_t arm = 0; arm < heat_->runners.size(); ++arm) {
     std::vector<const Task*>& tasks = tasks_[heat_->runners[arm]];
     // With --from-db, what is done to the baseline's tree depends on its heat, so it may have two.

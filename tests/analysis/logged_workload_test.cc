@@ -95,8 +95,7 @@ TEST(LoggedOptions, AreSpelledForAFileLessWhatTheReleaseRefuses) {
                                        {"column_family", "compression[0]", "NoCompression"},
                                        {"column_family", "compression[1]", "ZSTD"}}),
                        1, {"default", "a#b"}, [](const std::string&) { return "integer"; });
-  logged.KeepAccepted(
-      [](const std::string& text) { return text.find("=99") == std::string::npos; });
+  logged.KeepAccepted([](const std::string& text) { return !text.contains("=99"); });
   const std::string text = logged.FileText();
   EXPECT_THAT(text, HasSubstr("[DBOptions]\n  max_background_jobs=6\n[CFOptions"));
   EXPECT_THAT(text, HasSubstr("\"a\\#b\"]\n  compression_per_level=kNoCompression:kZSTD\n"));

@@ -49,11 +49,7 @@ TEST(Warnings, EachComesOnceAndOnlyWithItsCause) {
        [](Measurement&, Result& r) { r.threads = 4; }},
       {"busy-machine", [](Measurement& m, Result&) { m.other_cpu_cores = 1; },
        [](Measurement& m, Result&) { m.other_cpu_cores = 0.05; }},
-      {"own",
-       [](Measurement&, Result& r) {
-         r.warnings = {{"own", "Odd.", "Mend it."}};
-       },
-       {}},
+      {"own", [](Measurement&, Result& r) { r.warnings = {{"own", "Odd.", "Mend it."}}; }, {}},
   };
   for (const auto& [id, bad, good] : cases) {
     EXPECT_THAT(WarningIds(Steady(bad)), ElementsAre(id));

@@ -31,7 +31,7 @@ TEST_F(Benchmarks, EachRunsAndGivesOneValidResult) {
     if (info.name == "multiscan" && !driver::ReleaseHas(1006)) continue;
     const DriverRun run =
         Try("--num=2000 --reads=1000 --merge_operator=put --benchmarks=fillseq," + info.name);
-    if (run.err.find("does not export") != std::string::npos) continue;
+    if (run.err.contains("does not export")) continue;
     ASSERT_EQ(run.status, 0) << info.name << run.err;
     ASSERT_EQ(run.results.size(), 2) << info.name;
     EXPECT_EQ(run.results[1].benchmark, info.name);
@@ -190,7 +190,7 @@ TEST_F(Benchmarks, ASampleOfOwnKeysServesReadsWhateverTheKeysLookLike) {
 
 TEST_F(Benchmarks, DbBenchAndTheDriverFindEachOthersKeys) {
   const Ran version = Execute({"env", "db_bench", "--version"});
-  if (version.out.find(rocksdb::GetRocksVersionAsString()) == std::string::npos)
+  if (!version.out.contains(rocksdb::GetRocksVersionAsString()))
     GTEST_SKIP() << "no db_bench of this release";
   for (const std::string size : {"--key_size=20", "--key_size=3"}) {
     const Args peer = {"db_bench", "--db=" + Db(), "--num=5000", size};

@@ -259,7 +259,7 @@ TEST_F(Options, TheCacheAliasIsResolvedAndWhatAReleaseLacksIsRefused) {
       driver::ReleaseFeatures().fast_lru_cache ? 0 : 2);
   const DriverRun run = Try("--num=10 --cache_type=auto_hyper_clock_cache");
   EXPECT_EQ(run.status, driver::ReleaseHas(807) ? 0 : 2);
-  EXPECT_EQ(run.err.find("needs RocksDB 8.7") == std::string::npos, driver::ReleaseHas(807));
+  EXPECT_EQ(!run.err.contains("needs RocksDB 8.7"), driver::ReleaseHas(807));
 }
 
 TEST_F(Options, GivenFlagsBeatAnOptionsFileHoweverItWasSaved) {

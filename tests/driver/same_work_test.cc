@@ -60,7 +60,7 @@ Figures WorkIn(const std::string& output) {
   for (const std::string& line : Split(output, '\n')) {
     if (line.starts_with("rocksdb.") && std::regex_match(line, match, ticker))
       work[match[1]] = std::stod(match[match.size() - 1]);
-    if (line.find(" found") != std::string::npos && std::regex_search(line, match, found))
+    if (line.contains(" found") && std::regex_search(line, match, found))
       work["found in 2000"] = 2000 * std::stod(match[1]) / std::stod(match[2]);
   }
   return work;
@@ -97,7 +97,7 @@ class SameWork : public testing::TestWithParam<std::string> {
     const Ran ran = Run(program, database);
     error_ = ran.err;
     if (ran.status != 0) return std::nullopt;
-    const bool several = GetParam().find("num_multi_db") != std::string::npos;
+    const bool several = GetParam().contains("num_multi_db");
     Left left{OptionsIn(several ? database / "1" : database), WorkIn(ran.out)};
     // One reader for both databases, so that keys of another form would show.
     const Ran reread = Run(Program("rocksbench-driver"), database,
@@ -129,14 +129,14 @@ TEST_P(SameWork, AsDbBench) {
 
   for (const auto& [name, value] : theirs->options) {
     const bool ignored_by_db_bench = name.ends_with("]delete_obsolete_files_period_micros") &&
-                                     GetParam().find("delete_obsolete") != std::string::npos;
+                                     GetParam().contains("delete_obsolete");
     if (IsKnownDifference(name) || ignored_by_db_bench) continue;
     EXPECT_EQ(ours->options.contains(name) ? ours->options.at(name) : "", value) << name << '\n'
                                                                                  << GetParam();
   }
   ASSERT_TRUE(theirs->work.contains("number.keys.written"));
   for (const auto& [name, count] : theirs->work) {
-    const double grain = name.find("bytes") != std::string::npos ? 120 : 1;
+    const double grain = name.contains("bytes") ? 120 : 1;
     const double chance = std::max(0.1 * count, 4 * std::sqrt(count * grain));
     EXPECT_NEAR(ours->work.at(name), count, chance) << name << '\n' << GetParam();
   }

@@ -61,8 +61,7 @@ class Simulation {
   const std::vector<GapShare>& Apportion() {
     Plan plan{.effort = {.budget_seconds = 180}, .cases = {CaseOf(LadderOfCauses(subject()))}};
     plan.cases[0].tasks.insert(plan.cases[0].tasks.begin(), Task{{}, {"old"}});
-    Apportioning policy(
-        explanation_, plan, [] {}, {}, random_());
+    Apportioning policy(explanation_, plan, [] {}, {}, random_());
     std::vector<Measurement> fresh;
     Run(policy, fresh, -1);
     return subject().shares;
@@ -153,10 +152,10 @@ TEST(Narrowing, TheIntervalsOfTheSharesHoldTheTruth) {
     Simulation run(releases, seed);
     run.Search();
     for (const GapShare& share : run.Apportion()) {
-      const double truth = share.part == GapPart::kWhole                ? 0.975 * 0.95
-                           : share.part == GapPart::kCodeOrBuild        ? 0.95
-                           : std::ranges::count(share.options, "e") > 0 ? 0.975
-                                                                        : 1;
+      const double truth = share.part == GapPart::kWhole               ? 0.975 * 0.95
+                           : share.part == GapPart::kCodeOrBuild       ? 0.95
+                           : std::ranges::contains(share.options, "e") ? 0.975
+                                                                       : 1;
       ++intervals;
       held += share.ratio_low <= truth && truth <= share.ratio_high ? 1 : 0;
     }

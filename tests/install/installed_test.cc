@@ -74,7 +74,7 @@ TEST_F(Installed, ManPagesAreCleanAndComplete) {
   for (const char* list : {"flags", "benchmarks"}) {
     ASSERT_FALSE(described[list].empty());
     for (const Json& item : described[list]) {
-      EXPECT_TRUE(driver.find(item["name"].get<std::string>()) != std::string::npos) << item;
+      EXPECT_TRUE(driver.contains(item["name"].get<std::string>())) << item;
     }
   }
 }

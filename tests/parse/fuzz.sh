@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$root/build-fuzz
 seconds=${1:-600}
 
-CXX=clang++-16 cmake -S "$root" -B "$build" -G Ninja \
+CXX=clang++-22 cmake -S "$root" -B "$build" -G Ninja \
   -DROCKSBENCH_SANITIZE=address,undefined,float-cast-overflow,fuzzer-no-link >/dev/null
 cmake --build "$build" --target parse_fuzz
 

@@ -25,7 +25,7 @@ void CheckTsvLine(std::string_view line, std::string_view header) {
   Require(std::ranges::count(line, '\t') == std::ranges::count(header, '\t'),
           "one cell for each heading", line);
   for (const char* formula : {"\t=", "\t+", "\t@", "\t\"=", "\t\"+", "\t\"@", "\t\"-"}) {
-    Require(line.find(formula) == std::string_view::npos, "no formula", line);
+    Require(!line.contains(formula), "no formula", line);
   }
 }
 

@@ -33,7 +33,7 @@ std::vector<std::string> Warnings(const ParsedDocument& document) {
 }
 
 std::string Replaced(const std::string& text, const std::string& from, const std::string& to) {
-  if (text.find(from) == std::string::npos) throw std::logic_error("the text lacks " + from);
+  if (!text.contains(from)) throw std::logic_error("the text lacks " + from);
   return boost::replace_all_copy(text, from, to);
 }
 

@@ -57,7 +57,7 @@ Json OpenInBrowser(const std::string& html, const std::string& look = "") {
   Json probe;
   std::istringstream lines(ran.err);
   for (std::string line; std::getline(lines, line);) {
-    if (line.find(":CONSOLE") == std::string::npos) continue;
+    if (!line.contains(":CONSOLE")) continue;
     const size_t from = line.find("PROBE{"), to = line.rfind("PROBE");
     EXPECT_NE(from, std::string::npos) << line;
     if (from != std::string::npos) probe = Json::parse(line.substr(from + 5, to - from - 5));
@@ -189,7 +189,7 @@ TEST(Browser, LongNamesLeaveTheChartsReadable) {
 
 TEST(Browser, DrawsLatencyAgainstLoad) {
   const std::string html = Render(LoadRun(), "html").output;
-  EXPECT_TRUE(html.find("b, service time") != std::string::npos);
+  EXPECT_TRUE(html.contains("b, service time"));
   EXPECT_THAT(OpenInBrowser(html)["drawn"], testing::Contains("readrandom: p99"));
 }
 

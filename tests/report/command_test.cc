@@ -230,8 +230,7 @@ TEST_F(ReportCommand, NamesTheRateLimiterThatACloneLacks) {
                              "run", "--from-db", db, "--steps", "readrandom", "--set",
                              "duration=0.05", "--trials", "1", "--out", out});
     ASSERT_EQ(run.status, 0) << run.err;
-    EXPECT_EQ(AsJson({out})["warnings"].dump().find("a rate limiter") != std::string::npos,
-              limited);
+    EXPECT_EQ(AsJson({out})["warnings"].dump().contains("a rate limiter"), limited);
   }
 }
 

@@ -45,7 +45,7 @@ inline RunData ExampleRun(const std::vector<std::string>& arms,
   std::mt19937_64 random(1);
   std::lognormal_distribution<double> noise(0, 0.006);
   for (const std::string& step : steps) {
-    const bool writes = step.find("writ") != std::string::npos;
+    const bool writes = step.contains("writ");
     for (size_t arm = 0; arm < arms.size(); ++arm) {
       const double rate = (writes ? 1e5 : 4e5) * std::pow(1.04, arm);
       std::vector<double> rates(5);

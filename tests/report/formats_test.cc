@@ -177,7 +177,7 @@ TEST(EveryFormat, ForPeopleSaysWhatWasRunAndOpensWithAssertions) {
     for (const char* fact :
          {"8.5.3 built with assertions", "2.00M keys", "300 MiB to 312 MiB on disk", "1 thread",
           "cache of 1.00 GiB", "steady regime"}) {
-      EXPECT_TRUE(output.find(fact) != std::string::npos) << format << ": " << fact;
+      EXPECT_TRUE(output.contains(fact)) << format << ": " << fact;
     }
   }
 }
@@ -188,7 +188,7 @@ TEST(EveryFormat, CarriesWarningsOfThePlanAndOfIgnoredFlags) {
   for (const std::string& format : ReportFormats()) {
     const auto [output, warnings] = Render(run, format);
     for (const char* finding : {"sync had no effect", "No limiter."})
-      EXPECT_TRUE((output + warnings).find(finding) != std::string::npos) << format;
+      EXPECT_TRUE((output + warnings).contains(finding)) << format;
   }
 }
 
@@ -216,7 +216,7 @@ TEST(Charts, TimeIsZeroWhereAgeingEnds) {
 TEST(Charts, ATrialThatWasCutShortStillHasItsTimeline) {
   RunData run = SteadyRun();
   run.measurements.clear();
-  EXPECT_TRUE(Output(run, "html").find("overwrite: L0 files") != std::string::npos);
+  EXPECT_TRUE(Output(run, "html").contains("overwrite: L0 files"));
 }
 
 TEST(Answer, SaysWhatTheMachineCanResolve) {
@@ -258,8 +258,8 @@ TEST(EveryFormat, ListsTheChangedFunctions) {
   AddProfiles(run, "rocksdb::LRUCacheShard::Lookup(rocksdb::Slice const&)");
   for (const std::string& format : ReportFormats()) {
     const std::string output = Render(run, format).output;
-    EXPECT_TRUE(output.find("LRUCacheShard::Lookup") != std::string::npos) << format;
-    EXPECT_TRUE(output.find(format == "json" ? "1200" : "+700") != std::string::npos) << format;
+    EXPECT_TRUE(output.contains("LRUCacheShard::Lookup")) << format;
+    EXPECT_TRUE(output.contains(format == "json" ? "1200" : "+700")) << format;
   }
 }
 

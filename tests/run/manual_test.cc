@@ -96,7 +96,7 @@ TEST_F(Manual, ItsLinksLeadToFilesAndHeadings) {
         if (it->length(2) == 0) continue;
         Args anchors;
         for (const std::string& heading : Split(ReadFile(target), '\n')) {
-          if (!heading.starts_with('#') || heading.find(' ') == std::string::npos) continue;
+          if (!heading.starts_with('#') || !heading.contains(' ')) continue;
           std::string& anchor = anchors.emplace_back("#");
           for (const unsigned char letter : heading.substr(heading.find(' ') + 1)) {
             if (std::isalnum(letter) != 0 || letter == ' ' || letter == '-' || letter == '_')

@@ -166,8 +166,7 @@ TEST_F(RealRun, PrivateCodeSharesNoPageWithItsFiles) {
     bool code = false;
     for (const std::string& line :
          Split(ReadFile(fmt::format("/proc/{}/smaps", driver.pid())), '\n')) {
-      if (line.find('-') < line.find(' '))
-        code = line.find(" r-xp ") != std::string::npos && line.find(" /") != std::string::npos;
+      if (line.find('-') < line.find(' ')) code = line.contains(" r-xp ") && line.contains(" /");
       if (code && line.starts_with("Rss:")) kib += std::stol(line.substr(4));
       if (code && line.starts_with("Anonymous:")) kib -= std::stol(line.substr(10));
     }
@@ -250,7 +249,7 @@ TEST_F(OwnData, ItsBlobsAreRewrittenWithEachArmsCodec) {
   EXPECT_NEAR(bytes["blob_compression_type=zstd"] / bytes["blob_compression_type=none"], 0.5, 0.1);
   int options_files = 0;
   for (const auto& [path, content] : Contents(dir_ / "rocksbench-db")) {
-    if (path.find("OPTIONS-") == std::string::npos) continue;
+    if (!path.contains("OPTIONS-")) continue;
     EXPECT_THAT(content, HasSubstr("enable_blob_garbage_collection=false")) << path;
     ++options_files;
   }

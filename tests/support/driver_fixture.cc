@@ -27,7 +27,7 @@ DriverRun DriverTest::Drive(const std::string& flags) const {
 }
 
 bool HasWarning(const std::vector<Warning>& warnings, std::string_view id) {
-  return std::ranges::count(warnings, id, &Warning::id) > 0;
+  return std::ranges::contains(warnings, id, &Warning::id);
 }
 
 }  // namespace rocksbench::test

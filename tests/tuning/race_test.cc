@@ -58,7 +58,7 @@ class World {
   };
   std::vector<Change>& changes() { return changes_; }
 
-  double Sum(const Candidate& candidate, double Change::*figure) const {
+  double Sum(const Candidate& candidate, double Change::* figure) const {
     double sum = 0;
     for (const Change& change : changes_) {
       if (!change.In(candidate)) continue;

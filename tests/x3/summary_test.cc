@@ -98,7 +98,7 @@ TEST_F(X3Script, LeavesAFullSummary) {
     if (tests.size() == 1) {
       EXPECT_NEAR(std::stod(cells[5]), 1, 0.1);
     }
-    const bool writes = test.starts_with("fill") || test.find("writ") != std::string::npos;
+    const bool writes = test.starts_with("fill") || test.contains("writ");
     for (size_t i = 0; i < 23; ++i) {
       const bool lacks_w_amp = i == 5 && !writes;
       EXPECT_THAT(cells[i], testing::MatchesRegex(lacks_w_amp ? "NA" : "[0-9.]+(GB)?")) << line;

@@ -26,7 +26,7 @@ const std::vector<const Flag*>& OptionFlagsWithDefaults() {
 }  // namespace
 
 ChosenOptions::ChosenOptions(const Settings& settings, std::initializer_list<OptionScope> scopes) {
-  const auto wanted = [&](OptionScope scope) { return std::ranges::count(scopes, scope) > 0; };
+  const auto wanted = [&](OptionScope scope) { return std::ranges::contains(scopes, scope); };
   const auto add = [&](const Flag& flag) {
     if (flag.option.empty() || !wanted(FindLibraryOption(MainOption(flag))->scope)) return;
     const std::string value = settings.Text(flag);

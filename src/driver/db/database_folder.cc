@@ -22,7 +22,7 @@ bool IsFreeOrOurs(const fs::path& folder) {
 // Its name is known, so that a later run finds the database. Anyone could therefore have made it.
 fs::path ClaimDefaultFolder() {
   fs::path folder = fs::temp_directory_path() / fmt::format("rocksbench-driver-{}", geteuid());
-  struct stat status {};
+  struct stat status{};
   if ((mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) ||
       lstat(folder.c_str(), &status) != 0) {
     throw InputError("cannot make '{}': {}. Name a folder with --db.", folder.string(),

@@ -16,8 +16,7 @@ void Flatten(const std::string& text, const std::string& prefix, TextMap& into) 
     if (name == "wal_dir" || name == "block_cache" || name == "env" || name == "listeners")
       continue;
     const bool is_table = name == "table_factory" || name == "block_based_table_factory";
-    const bool nested =
-        value.find('=') != std::string::npos && value.find(":{") == std::string::npos;
+    const bool nested = value.contains('=') && !value.contains(":{");
     if (nested) {
       Flatten(value, is_table ? std::string(kTablePrefix) : prefix + name + ".", into);
     } else {

@@ -15,7 +15,7 @@ namespace {
 
 // Compaction readahead above this limit does nothing before RocksDB 9.9.
 std::optional<std::string> DeviceMaxSectorsKb(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};
   const std::string device =
       fmt::format("/sys/dev/block/{}:{}", major(status.st_dev), minor(status.st_dev));
@@ -61,7 +61,7 @@ std::vector<Warning> CorrectedOptions(const Store& store, const Settings& settin
   std::vector<Warning> warnings = config.warnings;
   for (size_t i = 0; i < config.families.size(); ++i) {
     const auto& [family, options] = config.families[i];
-    if (i > 0 && std::ranges::count(named, family) == 0) continue;
+    if (i > 0 && !std::ranges::contains(named, family)) continue;
     TextMap asked = NamedOptions({config.db, options});
     const TextMap live = NamedOptions(store.db().GetOptions(store.families()[i]));
     const ChosenOptions chosen(quiet.ForFamily(family),

@@ -49,7 +49,7 @@ void AddFamilies(const Settings& settings, const std::vector<std::string>& exist
   for (int64_t i = std::ssize(names); i < settings[flag::kNumColumnFamilies]; ++i)
     names.push_back(fmt::format("column_family_name_{:06}", i));
   for (const std::string& name : existing) {
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (!std::ranges::contains(names, name)) names.push_back(name);
   }
   for (const std::string& named : settings.NamedFamilies())
     RequireKnown("column family", named, names);
@@ -63,7 +63,7 @@ void ConfigureFamilies(const Settings& settings, size_t described, Configuration
   const rocksdb::ColumnFamilyOptions* like_the_first = nullptr;
   for (size_t i = 0; i < config.families.size(); ++i) {
     auto& [name, options] = config.families[i];
-    const bool ordinary = (i == 0 || i >= described) && std::ranges::count(named, name) == 0;
+    const bool ordinary = (i == 0 || i >= described) && !std::ranges::contains(named, name);
     if (ordinary && like_the_first != nullptr) {
       options = *like_the_first;
       continue;

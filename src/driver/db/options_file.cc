@@ -112,7 +112,7 @@ void RequireNoPrivateCode(const std::filesystem::path& folder) {
   if (file.empty()) return;
   for (const OptionLine& line : OptionLines(file)) {
     if (line.name == "compaction_filter_factory" &&
-        line.value.find("BlobIndexCompactionFilterFactory") != std::string::npos) {
+        line.value.contains("BlobIndexCompactionFilterFactory")) {
       throw InputError(
           "the database uses stacked BlobDB, whose values only its own interface reads. Copy the "
           "data into a database with enable_blob_files.");

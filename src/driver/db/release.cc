@@ -163,7 +163,7 @@ rocksdb::CompressionType CodecNamed(const std::string& name) {
 void RequireCodec(rocksdb::CompressionType codec) {
   if (codec == rocksdb::kNoCompression || codec == rocksdb::kDisableCompressionOption) return;
   static const std::vector<rocksdb::CompressionType> built = rocksdb::GetSupportedCompressions();
-  if (std::ranges::count(built, codec) > 0) return;
+  if (std::ranges::contains(built, codec)) return;
   std::string name;
   rocksdb::GetStringFromCompressionType(&name, codec);
   throw Unsupported(

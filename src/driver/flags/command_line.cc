@@ -41,7 +41,7 @@ TextMap GivenFlags(const std::vector<std::string>& arguments) {
     if (!name.starts_with(kFamilyFlagPrefix)) std::ranges::replace(name, '-', '_');
     const Flag* known = KnownFlag(name);
     if (name == "undefok" && has_value) continue;
-    if (std::ranges::count(excused, name) > 0 && (known == nullptr || !known->supported)) continue;
+    if (std::ranges::contains(excused, name) && (known == nullptr || !known->supported)) continue;
     if (has_value) {
       Normalise(FindFlag(name), given[name] = argument->substr(equals + 1));
     } else if (known == nullptr && name.starts_with("no") && IsSwitch(KnownFlag(name.substr(2)))) {

@@ -75,10 +75,10 @@ FlagType ParseType(std::string_view text) {
 
 FlagType TypeOfValue(std::string_view value) {
   if (value == "true" || value == "false") return ParseType("bool");
-  if (std::ranges::count(CodecChoices(), value, &Choice::value) > 0) return ParseType("codec");
+  if (std::ranges::contains(CodecChoices(), value, &Choice::value)) return ParseType("codec");
   if (value.empty() || value.find_first_not_of("-.0123456789") != std::string_view::npos)
     return ParseType("text");
-  return ParseType(value.find('.') == std::string_view::npos ? "int" : "number");
+  return ParseType(!value.contains('.') ? "int" : "number");
 }
 
 std::vector<FlagGroup> OptionFlagGroups() {

@@ -31,7 +31,7 @@ const Choice& FindChoice(const FlagType& type, std::string_view text) {
 }
 
 std::string JoinChoices(const FlagType& type, std::string_view text,
-                        std::string_view Choice::*spelling) {
+                        std::string_view Choice::* spelling) {
   std::vector<std::string_view> spellings;
   for (const std::string& piece : Split(text, ':')) {
     spellings.push_back(FindChoice(type, piece).*spelling);

@@ -10,8 +10,7 @@ namespace rocksbench::driver {
 void Clock::Calibrate() {
   // The cycle counter serves only where it keeps one rate in every power state.
   const std::string features = ProcText("/proc/cpuinfo", "flags").value_or("");
-  counter_is_steady_ = features.find(" constant_tsc") != std::string::npos &&
-                       features.find(" nonstop_tsc") != std::string::npos;
+  counter_is_steady_ = features.contains(" constant_tsc") && features.contains(" nonstop_tsc");
   // The tightest of several tries, since one may be interrupted.
   const auto read_both = [] {
     std::pair<int64_t, Nanos> best;

@@ -17,8 +17,7 @@ namespace rocksbench::driver {
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
     void *begin = nullptr, *end = nullptr;
-    const bool is_code_of_a_file =
-        line.find(" r-xp ") != std::string::npos && line.find(" /") != std::string::npos;
+    const bool is_code_of_a_file = line.contains(" r-xp ") && line.contains(" /");
     if (is_code_of_a_file && std::sscanf(line.c_str(), "%p-%p", &begin, &end) == 2)
       mappings.emplace_back(static_cast<char*>(begin), static_cast<char*>(end));
   }

@@ -165,7 +165,7 @@ int64_t ThreadGroup::FileBytesWritten() const {
 }
 
 Result ThreadGroup::Summary() const {
-  const auto total = [&](int64_t Outcome::*field) {
+  const auto total = [&](int64_t Outcome::* field) {
     return SumOver(foreground_, [&](const Worker& worker) { return worker.total.*field; });
   };
   const int64_t ops = Ops();

@@ -13,11 +13,11 @@ constexpr std::array kReadCounts = {&ReadStats::cache_hits,         &ReadStats::
 }  // namespace
 
 Totals& Totals::Add(const Totals& other, double weight) {
-  for (double Totals::*field :
+  for (double Totals::* field :
        {&Totals::seconds, &Totals::ops, &Totals::writer_ops, &Totals::user_seconds,
         &Totals::system_seconds, &Totals::spin_seconds})
     this->*field += weight * other.*field;
-  for (Histogram Totals::*field : {&Totals::latency, &Totals::service, &Totals::writer_latency})
+  for (Histogram Totals::* field : {&Totals::latency, &Totals::service, &Totals::writer_latency})
     (this->*field).Add(other.*field, weight);
   for (const auto& [kind, latencies] : other.latency_by_kind)
     latency_by_kind[kind].Add(latencies, weight);

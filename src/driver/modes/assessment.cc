@@ -52,14 +52,14 @@ std::string KeyOf(const Benchmark& benchmark, const Settings& settings, const au
 }
 
 bool ShapesWhatIsLeft(const Benchmark& benchmark, const Flag& flag) {
-  return flag.traits.shapes_files || std::ranges::count(benchmark.info.shaped_by, flag.name) > 0 ||
+  return flag.traits.shapes_files || std::ranges::contains(benchmark.info.shaped_by, flag.name) ||
          (flag.traits.shapes_work && flag.name != flag::kSeed.name);
 }
 
 // Whether it changes how fast writes go, or how well compactions keep up with them.
 bool PacesWrites(const Flag& flag) {
   // Compactions go round the caches, so arms that differ in those alone can share a tree.
-  if (flag.name.find("cache") != std::string_view::npos) return false;
+  if (flag.name.contains("cache")) return false;
   return flag.traits.needed_by_load || flag.name == flag::kSync.name ||
          flag.name == flag::kDisableWal.name;
 }

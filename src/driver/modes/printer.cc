@@ -160,8 +160,7 @@ std::string LinesForBenchmarkScript(const std::string& stats) {
   std::string lines;
   ptrdiff_t added_column = 0;
   for (const std::string& line : Split(stats, '\n')) {
-    if (line.starts_with("Write Stall (count):") &&
-        line.find("memtable-limit") != std::string::npos) {
+    if (line.starts_with("Write Stall (count):") && line.contains("memtable-limit")) {
       lines += OldStallLine(line);
     }
     std::vector<std::string> words = Words(line);

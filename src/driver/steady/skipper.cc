@@ -95,7 +95,7 @@ void Skipper::BeginSampling(double spacing, double phase) {
   skipped_ = {};
 }
 
-double Totals::*Skipper::PacedOps() const {
+double Totals::* Skipper::PacedOps() const {
   return execution_.benchmark().background.empty() ? &Totals::ops : &Totals::writer_ops;
 }
 
@@ -108,7 +108,7 @@ Totals Skipper::Estimate() const {
   Totals run = execution_.Measured().Since(skipped_);
   // With no window, calm time was too rare to matter.
   const Totals calm = windows_.seconds > 0 ? windows_ : run;
-  double Totals::*const paced = PacedOps();
+  double Totals::* const paced = PacedOps();
   // A slow writer does too little in the windows to go by, and what it skipped is known exactly.
   const double paced_ops = run.*paced + skipped_.*paced;
   run.Add(calm, SkippedSeconds() / calm.seconds);

@@ -26,7 +26,7 @@ class Skipper {
   double SkippedSeconds() const;
 
  private:
-  double Totals::*PacedOps() const;
+  double Totals::* PacedOps() const;
   bool IsCalm();
   bool Skip(int64_t sealed, double until);
   bool TakeWindow(int64_t sealed);

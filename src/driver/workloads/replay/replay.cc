@@ -71,7 +71,7 @@ class ReplayClient {
  private:
   Outcome Write(rocksdb::WriteBatch& batch) {
     const rocksdb::Status status = db_.Write(worker_.store.config().write, &batch);
-    if (status.IsInvalidArgument() && status.ToString().find("column family") != std::string::npos)
+    if (status.IsInvalidArgument() && status.ToString().contains("column family"))
       RefuseTracedFamily();
     Check(status, "write");
     return {.bytes = static_cast<int64_t>(batch.GetDataSize())};
