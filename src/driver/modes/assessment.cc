@@ -186,7 +186,8 @@ Assessment AssessOne(const Benchmark& benchmark, const Invocation& invocation) {
           : WithOwnData(invocation.flags, *invocation.own_options, std::string(kKeySampleFile));
   const Settings given(flags);
   Validate(benchmark, given);
-  const Configuration& config = PlannedConfiguration(SettingsFor(benchmark, given));
+  const Settings for_benchmark = SettingsFor(benchmark, given);
+  const Configuration& config = PlannedConfiguration(for_benchmark);
   const rocksdb::ColumnFamilyOptions& family = config.families[0].options;
   const Cycle cycle(config);
   const bool seeks_steady =
