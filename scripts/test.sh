@@ -5,6 +5,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/packages.sh build test
-cmake --preset release -DROCKSBENCH_UNITY=OFF -DROCKSBENCH_WERROR=ON ${ROCKSDB_ROOT:+"-DROCKSDB_ROOT=$ROCKSDB_ROOT"}
+cmake --preset release -DROCKSBENCH_UNITY=ON -DROCKSBENCH_WERROR=ON ${ROCKSDB_ROOT:+"-DROCKSDB_ROOT=$ROCKSDB_ROOT"}
 cmake --build build --parallel "$(nproc)"
 ctest --test-dir build --output-on-failure --parallel "$(nproc)" "$@"

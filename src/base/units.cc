@@ -21,8 +21,8 @@ struct Unit {
 long double ParseWithUnit(std::string_view text, std::initializer_list<Unit> units,
                           std::string_view expected) {
   long double number = 0;
-  const char* end = text.data() + text.size();
-  auto [rest, error] = std::from_chars(text.data(), end, number);
+  const char* end = std::to_address(text.end());
+  auto [rest, error] = std::from_chars(std::to_address(text.begin()), end, number);
   if (error == std::errc() && std::isfinite(number)) {
     if (rest == end) return number;
     const std::string suffix(*rest == ' ' ? rest + 1 : rest, end);

@@ -239,7 +239,7 @@ std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   const bool searched = !name.contains('/');
   for (const std::filesystem::path folder :
        searched ? Split(path != nullptr ? path : "", ':') : std::vector<std::string>{""}) {
-    const std::filesystem::path program = folder / name;
+    std::filesystem::path program = folder / name;
     std::error_code absent;
     if (is_regular_file(program, absent) && access(program.c_str(), X_OK) == 0) return program;
   }

@@ -20,8 +20,7 @@ namespace {
 
 constexpr std::string_view kBuildPackagesRemedy =
     "Adding a release needs GCC 16, CMake 4.4 and these Debian packages or their "
-    "equivalents: " DRIVER_PACKAGES
-    "; with --micro, also libbenchmark-dev.";
+    "equivalents: " DRIVER_PACKAGES "; with --micro, also libbenchmark-dev.";
 
 void RequireBuildablePath(const std::string& path) {
   const size_t found = path.find_first_of(";:,\"\\$|[]*?\n");

@@ -39,7 +39,7 @@ TEST(Text, ShowsEachFigureAndEndsWithTheAnswer) {
 
 TEST(Text, AGreatLossKeepsItsSize) {
   const std::string text = Output(PairOf({400e3, 400e3}, {40, 40}));
-  EXPECT_THAT(text, ContainsRegex("b +40.0 +0.000100* "));
+  EXPECT_THAT(text, ContainsRegex("b +40 +0.00010 "));
   EXPECT_THAT(text, HasSubstr("(1/10000; 95% interval 1/10000 to 1/10000)"));
 }
 

@@ -27,7 +27,8 @@ TextMap Contents(const fs::path& folder) {
 TEST_F(RealRun, QuickComparesBothCachesOnEveryStepAndLeavesOnlyResults) {
   const Ran ran = Try(kTiny + " --trials 2");
   ASSERT_EQ(ran.status, 0) << ran.err;
-  EXPECT_THAT(ran.err, HasSubstr("left] overwrite, trial 2\n"));
+  EXPECT_THAT(ran.err, HasSubstr("left] fillseq, trial 1\n"));
+  EXPECT_THAT(ran.err, HasSubstr("overwrite, trial 2\n"));
   EXPECT_THAT(ran.err, Not(HasSubstr("\r")));
   ASSERT_EQ(Cells().size(), 14);
   for (const Json& cell : Cells()) EXPECT_EQ(cell["trials"], 2);

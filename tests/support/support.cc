@@ -43,7 +43,7 @@ Ran Execute(const Args& argv) {
   const std::string command = "exec " + ShellCommand(argv) + " </dev/null >" +
                               ShellCommand({streams / "out"}) + " 2>" +
                               ShellCommand({streams / "err"});
-  const int status = std::system(command.c_str());
+  const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): quoted.
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           ReadFile(streams / "out"), ReadFile(streams / "err")};
 }

@@ -10,7 +10,7 @@ namespace {
   if constexpr (requires { options.member; }) visit(name, options.member)
 #define ROCKSBENCH_MEMBER(member) ROCKSBENCH_MEMBER_AS(member, #member)
 
-void VisitReadOptions(auto& options, auto visit) {
+void VisitReadOptions(auto& options, const auto& visit) {
   ROCKSBENCH_MEMBER(adaptive_readahead);
   ROCKSBENCH_MEMBER(async_io);
   ROCKSBENCH_MEMBER(auto_prefix_mode);
@@ -31,7 +31,7 @@ void VisitReadOptions(auto& options, auto visit) {
   ROCKSBENCH_MEMBER_AS(rate_limiter_priority, "rate_limit_user_ops");
 }
 
-void VisitWriteOptions(auto& options, auto visit) {
+void VisitWriteOptions(auto& options, const auto& visit) {
   ROCKSBENCH_MEMBER(disableWAL);
   ROCKSBENCH_MEMBER(ignore_missing_column_families);
   ROCKSBENCH_MEMBER(low_pri);

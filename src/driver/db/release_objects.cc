@@ -85,7 +85,7 @@ std::shared_ptr<rocksdb::Cache> MakeTiers(auto& primary, const auto& secondary, 
 }
 
 template <class Secondary = rocksdb::CompressedSecondaryCacheOptions>
-std::shared_ptr<rocksdb::Cache> MakeStack(auto primary,
+std::shared_ptr<rocksdb::Cache> MakeStack(auto&& primary,
                                           const std::optional<SecondaryCacheSpec>& spec) {
   if constexpr (kHasSecondary<Secondary> && requires { primary.secondary_cache; }) {
     if (spec) {

@@ -48,9 +48,10 @@ TextMap GivenFlags(const std::vector<std::string>& arguments) {
       given[name.substr(2)] = "0";
     } else if (IsSwitch(&FindFlag(name))) {
       given[name] = "1";
-    } else if (++argument == arguments.end() || argument->starts_with("--")) {
-      throw InputError("--{0} needs a value: --{0}=VALUE", name);
     } else {
+      ++argument;
+      if (argument == arguments.end() || argument->starts_with("--"))
+        throw InputError("--{0} needs a value: --{0}=VALUE", name);
       given[name] = *argument;
     }
   }

@@ -47,9 +47,9 @@ std::vector<FlagGroup> ReadGroups(std::string_view file, size_t columns, AddRow 
 FlagType NumberType(FlagType::Kind kind, std::string_view range) {
   FlagType type{kind, -std::numeric_limits<double>::infinity()};
   if (range.empty()) return type;
-  const char* dots = range.data() + range.find("..");
-  std::from_chars(range.data(), dots, type.min);
-  std::from_chars(dots + 2, range.data() + range.size(), type.max);
+  const char *first = std::to_address(range.begin()), *dots = first + range.find("..");
+  std::from_chars(first, dots, type.min);
+  std::from_chars(dots + 2, first + range.size(), type.max);
   return type;
 }
 

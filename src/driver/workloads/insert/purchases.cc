@@ -128,6 +128,7 @@ int64_t Appender::Append(int64_t rows) {
 void CheckTables(SharedState& shared) {
   const std::deque<Table>& tables = shared.Get<Tables>().all;
   std::vector<std::future<void>> checks;
+  checks.reserve(tables.size());
   for (size_t client = 0; client < tables.size(); ++client) {
     checks.push_back(std::async(std::launch::async, CheckTable, std::cref(shared.store),
                                 std::cref(tables[client]), client));

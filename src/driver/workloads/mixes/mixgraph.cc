@@ -48,7 +48,7 @@ class HotKeys {
     range_size_ = count / ranges;
     // Heats become whole numbers, scaled so that the last range that has any gets 1.
     double scale = 0;
-    for (auto range = static_cast<double>(ranges); range >= 1; --range) {
+    for (uint64_t range = ranges; range >= 1; --range) {
       const double heat = a * std::exp(b * range) + c * std::exp(d * range);
       const bool warm = heat >= 1e-16;
       if (scale == 0 && warm) scale = std::floor(1 / heat) + 1;
