@@ -16,7 +16,7 @@ results=${KEEP:-$work}
 
 # Each has the step and its flags. db_bench has the same benchmarks.
 declare -A workloads=(
-  [reads]="readrandomwriterandom readwritepercent=90"
+  [reads]="readwhilewriting benchmark_write_rate_limit=8388608"
   [writes]="readrandomwriterandom readwritepercent=10"
   [scans]="seekrandomwhilewriting seek_nexts=10 benchmark_write_rate_limit=8388608"
 )

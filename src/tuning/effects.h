@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Factor {
   int64_t values = 0;  // Besides the baseline's.
   bool screened = false;
   bool shapes_tree = false;  // Candidates that differ in it cannot share a tree.
+  // By a value's number: how many times longer it makes a trial, where that is not 1.
+  std::map<int64_t, double> lengths;
 };
 
 enum class Stage { kScreening, kSearch, kTakingBack, kConfirmation };

@@ -184,8 +184,15 @@ void Field::AddDimension(const SearchedFlag& searched, bool built_in, const Form
       if (!refusal && std::ranges::contains(seen, entrant.opened.options)) continue;
       if (!refusal) {
         const Plan plan = MakeHeatPlan({&control_, &entrant}, false);
-        for (const Case& subject : plan.cases)
+        std::array<double, 2> seconds{};
+        for (const Case& subject : plan.cases) {
           factor.shapes_tree |= subject.tasks[0].start != subject.tasks[1].start;
+          for (size_t arm = 0; arm < seconds.size(); ++arm) {
+            const auto& steady = subject.tasks[arm].assessment.steady;
+            seconds[arm] += steady ? steady->trial_seconds : 1;
+          }
+        }
+        factor.lengths[std::ssize(dimension.moves) + 1] = seconds[1] / seconds[0];
       }
     } catch (const InputError& error) {
       refusal = error.what();

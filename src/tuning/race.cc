@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 #include "plan/plan.h"
 
@@ -12,6 +13,7 @@ namespace {
 // Besides the baseline. More would not fit in memory together, or on the disk.
 constexpr size_t kScreenedAtOnce = 5, kRacedAtOnce = 3;
 constexpr int kMostRefusals = 12;
+constexpr double kLeastConfirmingShare = 0.15, kMostConfirmingShare = 0.4;
 
 Candidate WithValue(Candidate candidate, size_t factor, int64_t value) {
   candidate[factor] = value;
@@ -62,6 +64,8 @@ void Race::Add(const RaceTrial& trial) {
 
 void Race::Refit() {
   if (std::exchange(fitted_, true)) return;
+  const double fewest_seconds = kFewestTrials * TrialSeconds({baseline_, baseline_});
+  longest_ = std::max(1.0, kMostConfirmingShare * rules_.budget_seconds / fewest_seconds);
   effects_.clear();
   for (size_t figure = 0; figure <= rules_.guards.size(); ++figure)
     effects_.emplace_back(rules_.factors, trials_, figure);
@@ -75,9 +79,10 @@ void Race::Refit() {
 }
 
 bool Race::IsOpen(const Candidate& candidate) const {
-  return !ruled_out_.contains(candidate) && std::ranges::none_of(blame_, [&](const auto& entry) {
-    return entry.second >= 1 && candidate[entry.first.first] == entry.first.second;
-  });
+  return !ruled_out_.contains(candidate) && !IsTooLong(candidate) &&
+         std::ranges::none_of(blame_, [&](const auto& entry) {
+           return entry.second >= 1 && candidate[entry.first.first] == entry.first.second;
+         });
 }
 
 bool Race::Admit(const Candidate& candidate) {
@@ -132,16 +137,20 @@ Candidate Race::BestAdmitted(const Merit& merit, const Candidate& start) {
   return start;
 }
 
-// A change earns its place when it gains more than its own doubt, or keeps a guard.
-Candidate Race::TakeBack(Candidate candidate) {
+// A change earns its place when it gains more than its own doubt, or keeps a guard. Changes that
+// were only tried together are each in doubt, and yet may earn their place together.
+Candidate Race::TakeBack(const Candidate& leader) {
+  Candidate candidate = leader;
   for (;;) {
     std::multimap<double, Candidate> idle;
     for (size_t factor = 0; factor < candidate.size(); ++factor) {
       if (candidate[factor] == 0) continue;
       const Candidate without = WithValue(candidate, factor, 0);
       const double gain = scores().Mean(candidate) - scores().Mean(without);
-      if (gain < std::max(LeastGain(), scores().Doubt(candidate, without)) &&
-          Excess(without, 1) <= Excess(candidate, 1))
+      const bool doubtful =
+          gain < scores().Doubt(candidate, without) &&
+          scores().Mean(leader) - scores().Mean(without) < 2 * scores().Doubt(leader, without);
+      if ((gain < LeastGain() || doubtful) && Excess(without, 1) <= Excess(candidate, 1))
         idle.emplace(gain, without);
     }
     const auto least = std::ranges::find_if(idle, [&](const auto& it) { return Admit(it.second); });
@@ -204,12 +213,15 @@ std::vector<Candidate> Race::ToSearch() {
   std::set<Candidate> trees = trees_;
   trees.insert(baseline_);
   while (challengers.size() < kRacedAtOnce) {
+    const double length = LengthOf(challengers), runners = std::ssize(challengers) + 1;
     const Merit merit = [&](const Candidate& candidate) {
       if (std::ranges::contains(challengers, candidate)) return -HUGE_VAL;
       // One that is much slower has another bottleneck, so it says little.
       const double relevance = std::exp(std::min(0.0, hope(candidate) - hope(leader_)));
+      const double own = LengthOf({candidate});
+      const double added = (runners + 1) * std::max(length, own) - runners * length;
       return relevance * lesson_of(candidate) /
-             (trial_seconds + (trees.contains(TreeOf(candidate)) ? 0 : tree_seconds));
+             (added * trial_seconds + (trees.contains(TreeOf(candidate)) ? 0 : own * tree_seconds));
     };
     std::set<Candidate> starts = {leader_, baseline_};
     starts.insert(trees.begin(), trees.end());
@@ -261,13 +273,33 @@ int64_t Race::NewTrees(const std::vector<Candidate>& candidates) const {
   return std::ssize(all) - std::ssize(trees_);
 }
 
-// In screening, a runner's load is part of its cost.
+// Over the baseline's. Every runner of a trial writes as much as the one with the longest cycle.
+double Race::LengthOf(const std::vector<Candidate>& runners) const {
+  double longest = 1;
+  for (const Candidate& runner : runners) {
+    double length = 1;
+    for (const auto& [factor, value] : std::views::zip(rules_.factors, runner)) {
+      if (const auto found = factor.lengths.find(value); found != factor.lengths.end())
+        length *= found->second;
+    }
+    longest = std::max(longest, length);
+  }
+  return longest;
+}
+
+double Race::TrialSeconds(const std::vector<Candidate>& runners) const {
+  return RunnerSeconds(false) * std::ssize(runners) * LengthOf(runners);
+}
+
+// In a trial of the baseline's length. In screening, a runner's load is part of its cost.
 double Race::RunnerSeconds(bool screening) const {
   double seconds = 0, runners = 0;
   for (const RaceTrial& trial : trials_) {
     if ((trial.stage == Stage::kScreening) != screening) continue;
     seconds += trial.trial_seconds + (screening ? trial.tree_seconds : 0);
-    runners += std::ssize(trial.runners);
+    const auto candidates =
+        trial.runners | std::views::transform(&Runner::candidate) | std::ranges::to<std::vector>();
+    runners += std::ssize(candidates) * (screening ? 1 : LengthOf(candidates));
   }
   return runners > 0 ? seconds / runners : rules_.trial_seconds;
 }
@@ -282,20 +314,27 @@ double Race::TreeSeconds() const {
   return trees > 0 ? seconds / trees : rules_.tree_seconds;
 }
 
+double Race::LeastSeconds() const {
+  return 2 * TreeSeconds() + (1 + kFewestTrials) * TrialSeconds({baseline_, baseline_});
+}
+
 // When a stage must have ended, to leave the later ones their time.
 double Race::EndOf(Stage stage) const {
   constexpr double kScreeningShare = 0.2, kTakingBackShare = 0.15;
-  constexpr double kLeastConfirmingShare = 0.15, kMostConfirmingShare = 0.5;
-  constexpr int64_t kUsualConfirmingTrials = 8;
+
+  constexpr double kUsualConfirmingShare = 0.2;
   const double budget = rules_.budget_seconds;
   if (stage == Stage::kScreening) return kScreeningShare * budget;
-  const double confirming =
-      TreeSeconds() +
-      2 * RunnerSeconds(false) * rules_.confirming_trials.value_or(kUsualConfirmingTrials);
+  // Long trials are quiet ones, so fewer of them will do.
+  const double trial = TrialSeconds({baseline_, finalist_});
+  const double trials = rules_.confirming_trials
+                            ? *rules_.confirming_trials
+                            : std::clamp(kUsualConfirmingShare * budget / trial, 4.0, 8.0);
+  const double confirming = TreeSeconds() + trials * trial;
   const double end = budget - std::clamp(confirming, kLeastConfirmingShare * budget,
                                          kMostConfirmingShare * budget);
   // Time that would age no tree is of more use to the search.
-  const bool takes_back = kTakingBackShare * end > 2 * TreeSeconds();
+  const bool takes_back = kTakingBackShare * end > 2 * TreeSeconds() + 3 * RunnerSeconds(false);
   return stage == Stage::kSearch && takes_back ? (1 - kTakingBackShare) * end : end;
 }
 
@@ -304,19 +343,20 @@ int64_t Race::HeatTrials() const {
   constexpr double kEnoughError = 0.03, kMostHeatTrials = 8;
   return std::llround(std::clamp(std::min(std::pow(scores().noise() / kEnoughError, 2),
                                           0.6 * TreeSeconds() / RunnerSeconds(false)),
-                                 2.0, kMostHeatTrials));
+                                 1.0, kMostHeatTrials));
 }
 
 // With as many of the challengers as the time allows. False when it allows none.
 bool Race::Begin(std::vector<Candidate> challengers, double seconds_left) {
   const bool screening = heat_.stage == Stage::kScreening;
-  const double each = RunnerSeconds(screening), trials = screening ? 1 : HeatTrials();
+  const double trials = screening ? 1 : HeatTrials();
   // Without one heat there would be nothing to confirm.
   const bool granted = heat_.stage == Stage::kSearch && searched_.empty();
   challengers.insert(challengers.begin(), baseline_);
   for (; challengers.size() > 1; challengers.pop_back()) {
-    const double seconds = (screening ? 0 : NewTrees(challengers) * TreeSeconds()) +
-                           std::min(trials, 2.0) * each * std::ssize(challengers);
+    const double seconds = screening ? RunnerSeconds(true) * std::ssize(challengers)
+                                     : NewTrees(challengers) * TreeSeconds() +
+                                           std::min(trials, 2.0) * TrialSeconds(challengers);
     if (seconds > seconds_left && !(granted && challengers.size() == 2)) continue;
     heat_.runners = challengers;
     heat_trials_left_ = std::llround(trials);
@@ -336,8 +376,7 @@ bool Race::GoesOn(double seconds_left) {
            (SeemsWithinGuards(leader_) &&
             scores().Mean(runner) + kLosingErrors * scores().Doubt(runner, leader_) < lead);
   });
-  return heat_.runners.size() > 1 &&
-         RunnerSeconds(false) * std::ssize(heat_.runners) <= seconds_left;
+  return heat_.runners.size() > 1 && TrialSeconds(heat_.runners) <= seconds_left;
 }
 
 // It looks at the interval's width alone, never at where it lies.
@@ -351,7 +390,7 @@ bool Race::WantsConfirming(double seconds_spent) const {
   if (gain.samples < kFewestTrials) return true;
   const bool narrow = gain.samples >= kTrialsBeforeStopping && gain.half_width <= rules_.precision;
   return !narrow && gain.samples < kMostConfirmingTrials &&
-         seconds_spent + 2 * RunnerSeconds(false) <= rules_.budget_seconds;
+         seconds_spent + TrialSeconds({baseline_, finalist_}) <= rules_.budget_seconds;
 }
 
 std::optional<Heat> Race::Next(double seconds_spent) {

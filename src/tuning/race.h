@@ -62,6 +62,9 @@ class Race {
   Confirmation Confirmed() const;
   const Effects& scores() const { return effects_[0]; }
   bool SeemsWithinGuards(const Candidate& candidate) const { return Excess(candidate, 1) == 0; }
+  // Its compaction cycles are so long that the budget could not confirm it, so it does not run.
+  bool IsTooLong(const Candidate& candidate) const { return LengthOf({candidate}) > longest_; }
+  double LeastSeconds() const;  // To try one candidate and confirm it, whatever the budget.
   const std::vector<RaceTrial>& trials() const { return trials_; }
 
  private:
@@ -75,7 +78,7 @@ class Race {
   bool Admit(const Candidate& candidate);
   double Worth(const Candidate& candidate) const;
   double LeastGain() const;
-  Candidate TakeBack(Candidate candidate);
+  Candidate TakeBack(const Candidate& leader);
 
   std::vector<Candidate> ToScreen();
   std::vector<Candidate> ToSearch();
@@ -87,7 +90,9 @@ class Race {
 
   Candidate TreeOf(Candidate candidate) const;
   int64_t NewTrees(const std::vector<Candidate>& candidates) const;
+  double LengthOf(const std::vector<Candidate>& runners) const;
   double RunnerSeconds(bool screening) const;
+  double TrialSeconds(const std::vector<Candidate>& runners) const;
   double TreeSeconds() const;
   int64_t HeatTrials() const;
 
@@ -97,6 +102,7 @@ class Race {
   std::vector<RaceTrial> trials_;
   std::vector<Effects> effects_;  // Of the score, and then of each guard's figure.
   bool fitted_ = false;
+  double longest_ = 1;
   std::set<Candidate> screened_, searched_, taken_back_, ruled_out_;
   // For each factor's value that no runner has survived, how sure it is to be the cause of
   // failures.

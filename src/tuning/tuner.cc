@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/units.h"
 #include "records/conclusion.h"
 
 namespace rocksbench {
@@ -49,8 +51,7 @@ Tuner::Tuner(const Plan& baseline, Field& field, const Scoring& scoring, Lab& la
       race_(RulesFor(baseline, field, scoring),
             [&field](const Candidate& candidate) { return !field.Enter(candidate).refusal; }),
       tuning_{.memory_bytes = static_cast<int64_t>(field.memory_bytes()),
-              .searched = field.Searched(),
-              .left_out = field.left_out()},
+              .searched = field.Searched()},
       unseen_seconds_(seconds_spent + lab.Spent(folder) - lab.Spent(search_)),
       recorded_seconds_(lab.Spent(folder)),
       announced_(field.factors().size()) {}
@@ -83,6 +84,13 @@ void Tuner::Resume() {
 int64_t Tuner::Run() {
   search_.Begin();
   Resume();
+  if (const double least = race_.LeastSeconds();
+      race_.trials().empty() && least > baseline_.effort.budget_seconds) {
+    progress_.Say(fmt::format(
+        "This workload's compaction cycles are long. Trying one candidate takes about {}, which "
+        "is more than the budget; a search needs a --budget of several times that.",
+        FormatSeconds(least)));
+  }
   BeginTrial(unseen_seconds_ + lab_.Spent(search_));
   lab_.Run(baseline_, *this, search_);
   confirming_ = true;
@@ -209,6 +217,18 @@ std::vector<TriedCandidate> Tuner::Candidates() {
   return candidates;
 }
 
+std::vector<std::string> Tuner::LeftOut() const {
+  std::vector<std::string> lines = field_.left_out();
+  for (const auto& [index, factor] : std::views::enumerate(field_.factors())) {
+    Candidate single(field_.factors().size());
+    for (single[index] = 1; single[index] <= factor.values; ++single[index]) {
+      if (!race_.IsTooLong(single)) continue;
+      lines.push_back(field_.NameOf(single) + ": its compaction cycles need a larger --budget.");
+    }
+  }
+  return lines;
+}
+
 void Tuner::Conclude() {
   const Candidate& finalist = race_.finalist();
   const Entrant& entrant = field_.Enter(finalist);
@@ -232,6 +252,7 @@ void Tuner::Conclude() {
     tuning_.confirmation = scoring_.Describe(entrant.flags, confirmed.gain);
   tuning_.limits = confirmed.gain.mean ? scoring_.Describe(confirmed) : std::vector<CheckedLimit>();
   tuning_.candidates = Candidates();
+  tuning_.left_out = LeftOut();
 
   // A change's share is what taking it back would lose.
   std::vector<double> losses;

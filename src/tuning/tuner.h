@@ -28,6 +28,7 @@ class Tuner : private Policy {
   void EndTrial(double seconds);
   void FreeDisk(const Plan& plan);
   std::vector<TriedCandidate> Candidates();
+  std::vector<std::string> LeftOut() const;
   void Conclude();
 
   const Plan& baseline_;

@@ -269,6 +269,17 @@ TEST(Plan, TurnsAreLongerWhereShortOnesWouldChangeTheWork) {
   EXPECT_EQ(seconds(Settled({.steps = {"overwrite"}})), 0.05);
 }
 
+TEST(Plan, ASteadyTrialIsExpectedToLastAsLongAsItsCycleTakes) {
+  const auto writing_seconds = [](const std::string& step, const std::string& flag) {
+    const Plan plan = Requested({.steps = {step}, .set = {flag}});
+    return plan.cases[0].tasks[0].assessment.steady->trial_seconds - 1;
+  };
+  const double all = writing_seconds("mixed", "mix=put=1");
+  EXPECT_NEAR(writing_seconds("mixed", "mix=get=90:put=10"), 10 * all, 1e-6);
+  EXPECT_NEAR(writing_seconds("readrandomwriterandom", "readwritepercent=75"), 4 * all, 1e-6);
+  EXPECT_GT(writing_seconds("overwrite", "compaction_style=universal"), 4 * all);
+}
+
 TEST(Plan, WhatCannotFitIsNamedButStillDescribed) {
   const Plan plan = Requested({.set = {"num=4000M"}});
   EXPECT_THAT(Shortage(plan, {int64_t{100} << 30}), HasSubstr("of disk"));

@@ -80,10 +80,12 @@ class World {
     std::erase_if(trees_, [&](const Candidate& tree) { return !held.contains(tree); });
     const double drift = Normal(0.1);
     const double noise = (screening ? kScreenNoise : workload_.ratio_noise) / std::sqrt(2);
+    double length = 1;
+    for (const Candidate& candidate : heat.runners) length = std::max(length, Length(candidate));
     for (const Candidate& candidate : heat.runners) {
       if (trees_.insert(TreeOf(candidate, screening)).second)
         trial.tree_seconds += kLoadSeconds + (screening ? 0 : kAgeingSeconds);
-      trial.trial_seconds += screening ? kScreenSeconds : workload_.trial_seconds;
+      trial.trial_seconds += screening ? kScreenSeconds : length * workload_.trial_seconds;
       Runner& runner = trial.runners.emplace_back(Runner{candidate});
       if (std::ranges::any_of(changes_, [&](auto& it) { return it.crashes && it.In(candidate); })) {
         ++crashes;
@@ -163,6 +165,15 @@ class World {
     return deviation * std::normal_distribution<double>()(random_);
   }
 
+  double Length(const Candidate& candidate) const {
+    double length = 1;
+    for (size_t factor = 0; factor < factors_.size(); ++factor) {
+      const auto& lengths = factors_[factor].lengths;
+      if (lengths.contains(candidate[factor])) length *= lengths.at(candidate[factor]);
+    }
+    return length;
+  }
+
   Candidate TreeOf(Candidate candidate, bool screening) const {
     for (size_t factor = 0; factor < factors_.size(); ++factor)
       candidate[factor] *= factors_[factor].shapes_tree ? 1 : 0;
@@ -239,6 +250,31 @@ TEST(Race, FindsMostOfAGridsGainInAFifthOfItsTime) {
   }
 }
 
+// As with RocksDB's default memtables of 64 MiB, where some options lengthen the cycle further.
+TEST(Race, UsesItsBudgetAndGainsWhereTrialsAreLong) {
+  std::vector<Factor> factors = kFactors;
+  factors[4].lengths = {{1, 6}};
+  factors[10].lengths = {{1, 0.25}, {2, 2}};
+  factors[13].lengths = {{1, 0.5}, {2, 2}};
+  double gain = 0, random_gain = 0, seconds = 0;
+  int wins = 0;
+  for (int seed = 0; seed < Worlds(); ++seed) {
+    World world(factors, {"long", 10, 0.04}, seed), twin = world;
+    Race race = world.RaceFor(900);
+    const double ours = world.Gain(world.Recommended(race));
+    const double theirs = twin.Gain(twin.RandomSearch(900));
+    wins += ours > theirs ? 1 : 0;
+    gain += ours / Worlds();
+    random_gain += theirs / Worlds();
+    seconds += world.seconds / Worlds();
+    EXPECT_LE(world.seconds, 900 * 1.1);
+  }
+  fmt::print("long trials: better in {} of {}, {:.3f}x against {:.3f}x, in {:.0f} s\n", wins,
+             Worlds(), std::exp(gain), std::exp(random_gain), seconds);
+  EXPECT_GT(seconds, 0.8 * 900);
+  EXPECT_GT(gain, random_gain + std::log(1.15));
+}
+
 TEST(Race, KeepsWhatYouHaveWhereNothingMatters) {
   for (const Workload& workload : kWorkloads) {
     int kept = 0;
@@ -281,6 +317,18 @@ TEST(Race, PassesOverWhatCrashesIsRefusedOrTakesSpace) {
     Race race = world.RaceFor(900, [](const Candidate& candidate) { return candidate[4] == 0; });
     EXPECT_NEAR(world.Gain(world.Recommended(race)), 0.1, 1e-9);
     EXPECT_LE(world.crashes, 4);
+  }
+}
+
+TEST(Race, NeverRunsWhatTheBudgetCouldNotConfirm) {
+  std::vector<Factor> factors = kGridOf36;
+  factors[1].lengths = {{1, 100}};
+  World world(factors, {"long", 10, 0.04}, 1);
+  Race race = world.RaceFor(500);
+  world.Finish(race);
+  EXPECT_TRUE(race.IsTooLong({0, 1, 0, 0}));
+  for (const RaceTrial& trial : race.trials()) {
+    for (const Runner& runner : trial.runners) EXPECT_EQ(runner.candidate[1], 0);
   }
 }
 

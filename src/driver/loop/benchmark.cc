@@ -98,9 +98,12 @@ const Benchmark& FindBenchmark(std::string_view name) {
   RefuseDriverName("benchmark", name, names);
 }
 
+double WriteShare(const Benchmark& benchmark, const Settings& settings) {
+  return benchmark.write_share != nullptr ? benchmark.write_share(settings.Unwatched()) : 1;
+}
+
 bool Writes(const Benchmark& benchmark, const Settings& settings) {
-  return benchmark.info.writes &&
-         !(benchmark.only_reads != nullptr && benchmark.only_reads(settings.Unwatched()));
+  return benchmark.info.writes && WriteShare(benchmark, settings) > 0;
 }
 
 int ThreadCount(const Role& role, const Settings& settings) {

@@ -57,9 +57,9 @@ struct Benchmark {
   // Each is optional.
   Settings (*adjust)(const Settings&) = nullptr;  // Overrules flags, even those that were given.
   void (*validate)(const Settings&) = nullptr;    // Throws InputError, before anything is opened.
-  bool (*only_reads)(const Settings&) = nullptr;  // For a mix whose flags may leave it no writes.
-  void (*prepare)(SharedState&) = nullptr;        // Untimed, before the threads start.
-  void (*check)(SharedState&) = nullptr;          // Untimed, at the end. Throws RunError.
+  double (*write_share)(const Settings&) = nullptr;  // Of a mix's operations, from 0 to 1.
+  void (*prepare)(SharedState&) = nullptr;           // Untimed, before the threads start.
+  void (*check)(SharedState&) = nullptr;             // Untimed, at the end. Throws RunError.
   double (*data_bytes)(const Settings&) =
       nullptr;  // Before compression; num keys and values if unset.
   double (*seconds)(const Settings&) = nullptr;   // A rough running time, where no quota tells it.
@@ -75,6 +75,7 @@ const TextMap& BenchmarksLeftOut();
 // otherwise with the nearest spelling.
 const Benchmark& FindBenchmark(std::string_view name);
 
+double WriteShare(const Benchmark& benchmark, const Settings& settings);  // 1 unless it is a mix.
 bool Writes(const Benchmark& benchmark, const Settings& settings);
 
 int ThreadCount(const Role& role, const Settings& settings);

@@ -151,10 +151,13 @@ SteadyRoute RouteFor(const Benchmark& benchmark, const Invocation& invocation,
   if (writing == Writing::kFullSpeed)
     span = std::max(span, std::min(16 * cycle.memtable_bytes, raw / 2));
   if (writing == Writing::kNone && cycle.universal) span = std::max(span, raw);
-  const double trial_bytes = cycle.universal ? std::max(span, raw) : span;
-  const double writing_seconds = writing == Writing::kFullSpeed
-                                     ? 1.5 * trial_bytes / kAgeingBytesPerSecond
-                                     : trial_bytes / kSkippingBytesPerSecond;
+  // Universal compaction rewrites the whole tree only once in several turnovers.
+  const double trial_bytes = cycle.universal ? std::max(span, 4 * raw) : span;
+  // A mix's reads take about as long as its writes.
+  const double writing_seconds =
+      writing == Writing::kFullSpeed
+          ? 1.5 * trial_bytes / kAgeingBytesPerSecond / WriteShare(benchmark, settings)
+          : trial_bytes / kSkippingBytesPerSecond;
   return {
       .writing = writing,
       .ageing = ageing,

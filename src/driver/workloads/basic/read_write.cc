@@ -88,11 +88,11 @@ std::vector<Benchmark> MixedBenchmarks() {
       "readrandomwriterandom",
       "Gets and writes random keys, readwritepercent reads in each hundred.", Drive<ReaderWriter>);
   reading_writing.info.aged_by = "overwrite";
-  reading_writing.only_reads = [](const Settings& settings) {
-    return settings[flag::kReadwritepercent] == 100;
+  reading_writing.write_share = [](const Settings& settings) {
+    return (100 - settings[flag::kReadwritepercent]) / 100.0;
   };
-  merging.only_reads = [](const Settings& settings) {
-    return settings[flag::kMergereadpercent] == 0;
+  merging.write_share = [](const Settings& settings) {
+    return settings[flag::kMergereadpercent] / 100.0;
   };
   merging.adjust = DrawingMergeKeys;
   merging.validate = RequireMergeOperator;

@@ -119,10 +119,11 @@ std::vector<Benchmark> OwnMixBenchmarks() {
   mixed.validate = [](const Settings& settings) {
     if (Mix(settings).weights[Mix::kMerge] > 0) RequireMergeOperator(settings);
   };
-  mixed.only_reads = [](const Settings& settings) {
+  mixed.write_share = [](const Settings& settings) {
     std::vector<double> weights = Mix(settings).weights;
+    const double all = std::ranges::fold_left(weights, 0.0, std::plus());
     weights[Mix::kGet] = weights[Mix::kScan] = weights[Mix::kMultiGet] = 0;
-    return std::ranges::max(weights) == 0;
+    return std::ranges::fold_left(weights, 0.0, std::plus()) / all;
   };
   return {mixed};
 }

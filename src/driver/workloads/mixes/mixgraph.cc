@@ -159,7 +159,11 @@ std::vector<Benchmark> MixGraphBenchmarks() {
     KindEnds(settings);
     const HotKeys usable(settings, settings[flag::kNum]);
   };
-  mixgraph.only_reads = [](const Settings& settings) { return settings[flag::kMixPutRatio] == 0; };
+  mixgraph.write_share = [](const Settings& settings) {
+    const double puts = settings[flag::kMixPutRatio];
+    return puts > 0 ? puts / (puts + settings[flag::kMixGetRatio] + settings[flag::kMixSeekRatio])
+                    : 0;
+  };
   return {mixgraph};
 }
 
