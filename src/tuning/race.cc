@@ -274,13 +274,14 @@ int64_t Race::NewTrees(const std::vector<Candidate>& candidates) const {
 }
 
 // Over the baseline's. Every runner of a trial writes as much as the one with the longest cycle.
+// What shortens one kind of cycle may leave another as it is, so it gets no credit.
 double Race::LengthOf(const std::vector<Candidate>& runners) const {
   double longest = 1;
   for (const Candidate& runner : runners) {
     double length = 1;
     for (const auto& [factor, value] : std::views::zip(rules_.factors, runner)) {
       if (const auto found = factor.lengths.find(value); found != factor.lengths.end())
-        length *= found->second;
+        length *= std::max(1.0, found->second);
     }
     longest = std::max(longest, length);
   }
@@ -312,6 +313,16 @@ double Race::TreeSeconds() const {
     trees += trial.new_trees;
   }
   return trees > 0 ? seconds / trees : rules_.tree_seconds;
+}
+
+// A tree that is cut short is of no use. But one that ages far more slowly than those before it
+// writes slowly too, and would eat the search's time.
+double Race::MostAgeingSeconds() const {
+  constexpr double kMostShare = 0.3, kMostOverUsual = 3, kAlwaysGranted = 30;
+  const double most = kMostShare * rules_.budget_seconds;
+  if (heat_.stage != Stage::kSearch || searched_.empty()) return most;
+  const double usual = TreeSeconds() * LengthOf(heat_.runners);
+  return std::min(most, std::max(kAlwaysGranted, kMostOverUsual * usual));
 }
 
 double Race::LeastSeconds() const {
@@ -413,6 +424,7 @@ std::optional<Heat> Race::Next(double seconds_spent) {
     heat_.runners = {baseline_};
     if (finalist_ != baseline_) heat_.runners.push_back(finalist_);
   }
+  heat_.ageing_seconds = MostAgeingSeconds();
   const std::vector<Candidate> held_before = std::exchange(heat_.held, heat_.runners);
   if (heat_.stage == Stage::kScreening) return heat_;
   heat_.new_trees = NewTrees(heat_.runners);

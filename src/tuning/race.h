@@ -32,6 +32,7 @@ struct Heat {
   std::vector<Candidate> runners;  // The baseline first.
   std::vector<Candidate> held;  // Those whose trees should stay on the disk: these, and the best.
   int64_t new_trees = 0;
+  double ageing_seconds = 0;  // For each tree. One that takes longer drops out.
 };
 
 // What the fresh trials of the finalist say.
@@ -94,6 +95,7 @@ class Race {
   double RunnerSeconds(bool screening) const;
   double TrialSeconds(const std::vector<Candidate>& runners) const;
   double TreeSeconds() const;
+  double MostAgeingSeconds() const;
   int64_t HeatTrials() const;
 
   RaceRules rules_;

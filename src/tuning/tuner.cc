@@ -172,9 +172,10 @@ std::optional<TrialRequest> Tuner::Next(double lab_seconds) {
   std::iota(request.tasks.begin(), request.tasks.end(), 0);
   std::ranges::rotate(request.tasks,
                       request.tasks.begin() + request.number % std::ssize(request.tasks));
-  // A tree that is cut short is of no use, so these only stop one that would eat the whole budget.
+  request.ageing_seconds = heat_->ageing_seconds;
+  // A trial that is cut short is of no use, so this only stops one that would eat the whole budget.
   constexpr double kMostShare = 0.3;
-  request.ageing_seconds = request.cycle_seconds = kMostShare * baseline_.effort.budget_seconds;
+  request.cycle_seconds = kMostShare * baseline_.effort.budget_seconds;
   return request;
 }
 

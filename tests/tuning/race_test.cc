@@ -332,6 +332,18 @@ TEST(Race, NeverRunsWhatTheBudgetCouldNotConfirm) {
   }
 }
 
+TEST(Race, ALaterChallengerMayAgeForThreeTimesTheUsual) {
+  World world(kFactors, kWorkloads[0], 1);
+  Race race = world.RaceFor(900);
+  std::vector<double> allowed;
+  while (const std::optional<Heat> heat = race.Next(world.seconds)) {
+    if (heat->stage == Stage::kSearch) allowed.push_back(heat->ageing_seconds);
+    race.Add(world.Run(*heat));
+  }
+  EXPECT_EQ(allowed.front(), 0.3 * 900);
+  EXPECT_NEAR(allowed.back(), 3 * (kLoadSeconds + kAgeingSeconds), 1);
+}
+
 TEST(Race, GoesOnFromTheTrialsOfAnEarlierRun) {
   World world = WorldWith({{0, 0.1}, {3, 0.2}}, 1);
   Race first = world.RaceFor(900);
