@@ -13,6 +13,8 @@ namespace {
 // Besides the baseline. More would not fit in memory together, or on the disk.
 constexpr size_t kScreenedAtOnce = 5, kRacedAtOnce = 3;
 constexpr int kMostRefusals = 12;
+// A tree or trial that is cut short is of no use, so this only stops one that would eat the budget.
+constexpr double kMostShareOfBudget = 0.3;
 constexpr double kLeastConfirmingShare = 0.15, kMostConfirmingShare = 0.4;
 
 Candidate WithValue(Candidate candidate, size_t factor, int64_t value) {
@@ -315,11 +317,10 @@ double Race::TreeSeconds() const {
   return trees > 0 ? seconds / trees : rules_.tree_seconds;
 }
 
-// A tree that is cut short is of no use. But one that ages far more slowly than those before it
-// writes slowly too, and would eat the search's time.
+// A tree that ages far more slowly than those before it writes slowly too.
 double Race::MostAgeingSeconds() const {
-  constexpr double kMostShare = 0.3, kMostOverUsual = 3, kAlwaysGranted = 30;
-  const double most = kMostShare * rules_.budget_seconds;
+  constexpr double kMostOverUsual = 3, kAlwaysGranted = 30;
+  const double most = kMostShareOfBudget * rules_.budget_seconds;
   if (heat_.stage != Stage::kSearch || searched_.empty()) return most;
   const double usual = TreeSeconds() * LengthOf(heat_.runners);
   return std::min(most, std::max(kAlwaysGranted, kMostOverUsual * usual));
@@ -332,7 +333,6 @@ double Race::LeastSeconds() const {
 // When a stage must have ended, to leave the later ones their time.
 double Race::EndOf(Stage stage) const {
   constexpr double kScreeningShare = 0.2, kTakingBackShare = 0.15;
-
   constexpr double kUsualConfirmingShare = 0.2;
   const double budget = rules_.budget_seconds;
   if (stage == Stage::kScreening) return kScreeningShare * budget;
@@ -425,6 +425,7 @@ std::optional<Heat> Race::Next(double seconds_spent) {
     if (finalist_ != baseline_) heat_.runners.push_back(finalist_);
   }
   heat_.ageing_seconds = MostAgeingSeconds();
+  heat_.cycle_seconds = kMostShareOfBudget * rules_.budget_seconds;
   const std::vector<Candidate> held_before = std::exchange(heat_.held, heat_.runners);
   if (heat_.stage == Stage::kScreening) return heat_;
   heat_.new_trees = NewTrees(heat_.runners);

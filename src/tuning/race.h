@@ -33,6 +33,7 @@ struct Heat {
   std::vector<Candidate> held;  // Those whose trees should stay on the disk: these, and the best.
   int64_t new_trees = 0;
   double ageing_seconds = 0;  // For each tree. One that takes longer drops out.
+  double cycle_seconds = 0;   // For each trial, likewise.
 };
 
 // What the fresh trials of the finalist say.

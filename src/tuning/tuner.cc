@@ -173,9 +173,7 @@ std::optional<TrialRequest> Tuner::Next(double lab_seconds) {
   std::ranges::rotate(request.tasks,
                       request.tasks.begin() + request.number % std::ssize(request.tasks));
   request.ageing_seconds = heat_->ageing_seconds;
-  // A trial that is cut short is of no use, so this only stops one that would eat the whole budget.
-  constexpr double kMostShare = 0.3;
-  request.cycle_seconds = kMostShare * baseline_.effort.budget_seconds;
+  request.cycle_seconds = heat_->cycle_seconds;
   return request;
 }
 
